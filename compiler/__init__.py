@@ -1,0 +1,1 @@
+"""YAML to checked spec to plan. Pure: no network, no model, no heavy import."""

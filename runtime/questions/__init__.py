@@ -1,0 +1,1 @@
+"""The layered walk, its proof and its wording."""

@@ -1,0 +1,1 @@
+"""A world: a graph with names, pictures and documents, indexed once into memory-mapped arrays."""
