@@ -1,0 +1,19 @@
+"""Which files a world is read from. Every run asks, so the imports are light."""
+
+from pathlib import Path
+
+from ....compiler.spec import WorldSpec
+from .documents import DOCUMENT_SUFFIXES, files_under
+from .files import format_of, require_file
+from .images import listed_pictures
+
+
+def input_files(world: WorldSpec, folder: Path) -> list[Path]:
+    """Every file whose bytes shape the draft, in a stable order."""
+    names = world.triples + world.tables + world.labels + world.aliases + world.images
+    files = [require_file(folder / name) for name in names]
+    for name in world.images:
+        files += (picture.path for picture in listed_pictures(folder / name, notes=[]) if picture.exists())
+    for name in world.documents:
+        files += (path for path in files_under(folder / name) if format_of(path) in DOCUMENT_SUFFIXES)
+    return list(dict.fromkeys(files))
