@@ -11,6 +11,7 @@ from typing import Literal
 import yaml
 
 from ...compiler.spec import RelationSpec
+from ..questions.english import ARTICLES, PREPOSITIONS
 from . import phrasing
 
 Kind = Literal["link", "number", "date"]
@@ -49,7 +50,7 @@ def describe(id: str, name: str, kind: Kind, many: bool) -> RelationSpec:
     fields = spec.model_dump(exclude_none=True)
     if match is None or match.keeps_own_words or spec.phrase is None:
         fields.pop("reverse_phrase", None)
-        fields |= _from_name(name, kind, many).model_dump(exclude_none=True)
+        fields |= _from_name(name, kind, many or bool(spec.transitive)).model_dump(exclude_none=True)
     else:
         fields |= {key: _choose(fields[key], many) for key in ("phrase", "reverse_phrase") if key in fields}
     if fields.get("symmetric"):
@@ -71,7 +72,8 @@ def inverse_pairs(names: Mapping[str, str]) -> list[tuple[str, str]]:
     candidates = [(a, b) for a, b in permutations(entries, 2) if entries[a].inverse == entries[b].name]
     sides: dict[tuple[str, bool], str] = {}
     for id in ids:
-        if not _WIKIDATA_ID.fullmatch(names[id]) and (side := phrasing.role(names[id])):
+        is_type = id in entries and entries[id].spec.is_type
+        if not is_type and not _WIKIDATA_ID.fullmatch(names[id]) and (side := phrasing.role(names[id])):
             sides.setdefault(side, id)
     candidates += [(id, sides[role, False]) for (role, plain), id in sides.items() if plain and (role, False) in sides]
     pairs = []
@@ -109,9 +111,9 @@ def _key(name: str, kind: Kind) -> str:
     words = [word.lower() for word in phrasing.split_words(name)]
     if len(words) > 1 and words[0] in {"is", "was", "has"} and words[1:] != ["a"]:
         lead, *words = words
-        if kind == "link" and lead != "has" and words[-1] not in phrasing.PREPOSITIONS:
+        if kind == "link" and lead != "has" and words[-1] not in PREPOSITIONS:
             words.append("of")  # "is capital" runs the other way from "has capital".
-    words = [word for word in words if word not in phrasing.ARTICLES] or words
+    words = [word for word in words if word not in ARTICLES] or words
     singulars = (re.sub(r"ies$", "y", word).removesuffix("s") for word in words)
     return " ".join(_SPELLINGS.get(word, word) for word in singulars)
 

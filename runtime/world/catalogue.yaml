@@ -12,11 +12,15 @@ link:
     id: P31
     phrase: is an instance of {}
     is_type: true
-    names: [type, is a, isa, a, kind, type of, kind of, class, entity type, rdf type, instance]
-  subclass of: {id: P279, phrase: "is a kind of {}", transitive: true, names: [sub class of, subtype of, superclass]}
+    names: [type, is a, isa, a, kind, entity type, rdf type]
+  subclass of:
+    id: P279
+    phrase: is a kind of {}
+    transitive: true
+    names: [sub class of, subtype of, kind of, type of, superclass]
   broader: {phrase: "is a narrower term than {}", reverse_phrase: "is a broader term than {}", inverse: narrower}
   narrower: {phrase: "is a broader term than {}", reverse_phrase: "is a narrower term than {}"}
-  parent taxon: {id: P171, phrase: "belongs to the taxon {}", transitive: true}
+  parent taxon: {id: P171, phrase: "is classified under {}", transitive: true}
   taxon rank: {id: P105, phrase: "has the taxonomic rank of {}"}
 
   # Places
@@ -46,9 +50,13 @@ link:
   located in:
     phrase: is located in {}
     transitive: true
+    like: [in, lies in, situated in, within, inside, located within, lies within]
+  contained in:
+    phrase: is contained in {}
+    reverse_phrase: contains {}
+    transitive: true
     inverse: contains
-    names: [location in, contained in place]
-    like: [in, lies in, situated in, within, inside, located within, lies within, contained in]
+    names: [contained in place]
   contains: {phrase: "contains {}", reverse_phrase: "is contained in {}", transitive: true, names: [contains place]}
   location: {id: P276, phrase: "has {} as [|a] location", reverse_phrase: "is [the|a] location of {}"}
   continent: {id: P30, phrase: "is on the continent of {}", object_noun: continent}
@@ -114,7 +122,11 @@ link:
   located in or next to body of water: {id: P206, phrase: "lies in or beside the waters of {}", subject_noun: place}
   located in/on physical feature: {id: P706, phrase: "lies on the terrain of {}", names: [located on terrain feature]}
   located in time zone: {id: P421, phrase: "keeps the time of {}", object_noun: time zone, names: [time zone, timezone]}
-  mouth of the watercourse: {id: P403, phrase: "flows into {}", reverse_phrase: "receives the waters of {}", names: [river mouth]}
+  mouth of the watercourse:
+    id: P403
+    phrase: flows into {}
+    reverse_phrase: receives the waters of {}
+    names: [river mouth]
   tributary: {id: P974, phrase: "has {} as a tributary", reverse_phrase: "is a tributary of {}"}
   basin country: {id: P205, phrase: "has a drainage basin that reaches into {}", object_noun: country}
   mountain range: {id: P4552, phrase: "belongs to the mountain range of {}", object_noun: mountain range}
@@ -124,9 +136,21 @@ link:
     phrase: has {} as an official language
     reverse_phrase: is an official language of {}
     object_noun: language
-  currency: {id: P38, phrase: "has {} as [|a] currency", reverse_phrase: "is [the|a] currency of {}", object_noun: currency}
-  head of state: {id: P35, phrase: "has had {} as head of state", reverse_phrase: "has been head of state of {}", object_noun: person}
-  head of government: {id: P6, phrase: "has had {} as head of government", reverse_phrase: "has headed the government of {}", object_noun: person}
+  currency:
+    id: P38
+    phrase: has {} as [|a] currency
+    reverse_phrase: is [the|a] currency of {}
+    object_noun: currency
+  head of state:
+    id: P35
+    phrase: has had {} as head of state
+    reverse_phrase: has been head of state of {}
+    object_noun: person
+  head of government:
+    id: P6
+    phrase: has had {} as head of government
+    reverse_phrase: has headed the government of {}
+    object_noun: person
   legislative body: {id: P194, phrase: "has {} as a legislative body", reverse_phrase: "is a legislative body of {}"}
   basic form of government: {id: P122, phrase: "has {} as a form of government"}
   anthem: {id: P85, phrase: "has {} as an anthem", reverse_phrase: "is an anthem of {}"}
@@ -143,19 +167,36 @@ link:
     reverse_phrase: has {} as a part
     transitive: true
     inverse: has part
-  has part: {id: P527, phrase: "has {} as a part", reverse_phrase: "is part of {}", transitive: true, names: [has part(s)]}
+  has part:
+    id: P527
+    phrase: has {} as a part
+    reverse_phrase: is part of {}
+    transitive: true
+    names: [has part(s)]
   part of the series: {id: P179, phrase: "is an instalment of {}", object_noun: series}
-  follows: {id: P155, phrase: "comes directly after {}", reverse_phrase: "comes directly before {}", inverse: followed by}
+  follows:
+    id: P155
+    phrase: comes directly after {}
+    reverse_phrase: comes directly before {}
+    inverse: followed by
   followed by: {id: P156, phrase: "comes directly before {}", reverse_phrase: "comes directly after {}"}
   # Outside Wikidata, one account may follow another.
   follower of: {phrase: "is a follower of {}", like: [follows]}
   follower: {phrase: "has {} as a follower", reverse_phrase: "is a follower of {}", like: [followed by]}
   replaces: {id: P1365, phrase: "replaced {}", reverse_phrase: "was replaced by {}", inverse: replaced by}
   replaced by: {id: P1366, phrase: "was replaced by {}", reverse_phrase: "replaced {}"}
-  predecessor: {phrase: "was preceded by {}", reverse_phrase: "was succeeded by {}", inverse: successor, like: [successor of, successor to, preceded by]}
+  predecessor:
+    phrase: was preceded by {}
+    reverse_phrase: was succeeded by {}
+    inverse: successor
+    like: [successor of, successor to, preceded by]
   successor: {phrase: "was succeeded by {}", reverse_phrase: "was preceded by {}", like: [predecessor of, succeeded by]}
   time period: {id: P2348, phrase: "dates from the period of {}"}
-  named after: {id: P138, phrase: "is named after {}", reverse_phrase: "inspired the name of {}", names: [named for, eponym]}
+  named after:
+    id: P138
+    phrase: is named after {}
+    reverse_phrase: inspired the name of {}
+    names: [named for, eponym]
   influenced by: {id: P737, phrase: "was influenced by {}", reverse_phrase: "influenced {}"}
   uses: {id: P2283, phrase: "uses {}", reverse_phrase: "is used by {}"}
   made from material: {id: P186, phrase: "is made with {}", names: [material used], like: [made of, made from]}
@@ -181,22 +222,49 @@ link:
     object_noun: organisation
     names: [sub organization, child organization or unit, child organization/unit]
     like: [parent company of]
-  founded by: {id: P112, phrase: "was founded by {}", reverse_phrase: "is a founder of {}", inverse: founder of, names: [founder]}
+  founded by:
+    id: P112
+    phrase: was founded by {}
+    reverse_phrase: is a founder of {}
+    inverse: founder of
+    names: [founder]
   founder of: {phrase: "is a founder of {}", reverse_phrase: "was founded by {}", like: [founded]}
-  chief executive officer: {id: P169, phrase: "has had {} as chief executive", reverse_phrase: "has been chief executive of {}", object_noun: person, like: [ceo]}
+  chief executive officer:
+    id: P169
+    phrase: has had {} as chief executive
+    reverse_phrase: has been chief executive of {}
+    object_noun: person
+    like: [ceo]
   chairperson: {id: P488, phrase: "has been chaired by {}", reverse_phrase: "has chaired {}", object_noun: person}
   operator: {id: P137, phrase: "is operated by {}", reverse_phrase: "operates {}"}
   industry: {id: P452, phrase: "has {} as a line of business", object_noun: industry}
-  product or material produced: {id: P1056, phrase: "produces {}", reverse_phrase: "is produced by {}", names: [product or material produced or service provided]}
+  product or material produced:
+    id: P1056
+    phrase: produces {}
+    reverse_phrase: is produced by {}
+    names: [product or material produced or service provided]
   manufacturer: {id: P176, phrase: "is manufactured by {}", reverse_phrase: "manufactures {}"}
   developer: {id: P178, phrase: "was developed by {}", reverse_phrase: "is a developer of {}"}
   legal form: {id: P1454, phrase: "has the legal form of {}", subject_noun: organisation}
   stock exchange: {id: P414, phrase: "is listed on {}", object_noun: stock exchange}
-  airline hub: {id: P113, phrase: "has a hub at {}", reverse_phrase: "is a hub for {}", subject_noun: airline, object_noun: airport}
+  airline hub:
+    id: P113
+    phrase: has a hub at {}
+    reverse_phrase: is a hub for {}
+    subject_noun: airline
+    object_noun: airport
   sport: {id: P641, phrase: "has {} as [|a] sport", object_noun: sport}
   league: {id: P118, phrase: "has competed in {}", names: [league or competition]}
-  home venue: {id: P115, phrase: "has played home games at {}", reverse_phrase: "has been a home venue of {}", object_noun: place}
-  religion: {id: P140, phrase: "has {} as [|a] religious affiliation", object_noun: religion, names: [religion or worldview]}
+  home venue:
+    id: P115
+    phrase: has played home games at {}
+    reverse_phrase: has been a home venue of {}
+    object_noun: place
+  religion:
+    id: P140
+    phrase: has {} as [|a] religious affiliation
+    object_noun: religion
+    names: [religion or worldview]
   award received:
     id: P166
     phrase: received {}
@@ -205,20 +273,29 @@ link:
     like: [award]
   nominated for: {id: P1411, phrase: "was nominated for {}"}
   participant: {id: P710, phrase: "had {} as a participant", reverse_phrase: "took part in {}", inverse: participant in}
-  participant in: {id: P1344, phrase: "took part in {}", reverse_phrase: "had {} as a participant", names: [participant of]}
+  participant in:
+    id: P1344
+    phrase: took part in {}
+    reverse_phrase: had {} as a participant
+    names: [participant of]
   winner: {id: P1346, phrase: "was won by {}", reverse_phrase: "won {}"}
-  conflict: {id: P607, phrase: "was involved in the fighting of {}", object_noun: conflict, names: [participated in conflict]}
+  conflict:
+    id: P607
+    phrase: was involved in the fighting of {}
+    object_noun: conflict
+    names: [participated in conflict]
   partnership with:
     id: P2652
     phrase: is in partnership with {}
     symmetric: true
     like: [partner, partner of, partners with, partnered with, ally, ally of, allied with, allied to, friend, friend of,
-      friends with, colleague, colleague of, classmate, classmate of, teammate, teammate of, rival, rival of, enemy of,
+      colleague, colleague of, classmate, classmate of, teammate, teammate of, rival, rival of, enemy of,
       competitor, competitor of, competes with, collaborates with, collaborated with, collaborator, collaborator of,
       cooperates with, works with, worked with, trades with, interacts with, merged with, at war with, met, related to,
-      similar to, connected to, connected with, compatible with, incompatible with, overlaps, overlaps with, crosses,
-      intersects, lives with, played against, fought against, cousin, cousin of, twin, twin of, engaged to,
-      divorced from, pairs with, paired with]
+      similar to, connected to, connected with, compatible with, incompatible with, overlaps, overlaps with, intersects,
+      lives with, played against, fought against, cousin, cousin of, twin, twin of, engaged to, divorced from,
+      pairs with, paired with]
+  friends with: {phrase: "is friends with {}", symmetric: true}
 
   # People. Gods, characters and animals have families and birthplaces too, so few of these say "person".
   place of birth:
@@ -227,8 +304,18 @@ link:
     reverse_phrase: is the birthplace of {}
     object_noun: place
     names: [born in, birthplace, birth place, birthplace in]
-  place of death: {id: P20, phrase: "died in {}", reverse_phrase: "is the place of death of {}", object_noun: place, names: [died in, death place]}
-  place of burial: {id: P119, phrase: "was buried in {}", reverse_phrase: "is a burial place of {}", object_noun: place, names: [buried in, burial place]}
+  place of death:
+    id: P20
+    phrase: died in {}
+    reverse_phrase: is the place of death of {}
+    object_noun: place
+    names: [died in, death place]
+  place of burial:
+    id: P119
+    phrase: was buried in {}
+    reverse_phrase: is a burial place of {}
+    object_noun: place
+    names: [buried in, burial place]
   cause of death: {id: P509, phrase: "died of {}", reverse_phrase: "caused the death of {}", names: [death cause]}
   country of citizenship:
     id: P27
@@ -238,7 +325,12 @@ link:
     object_noun: country
     like: [citizen of]
   residence: {id: P551, phrase: "has lived in {}", reverse_phrase: "has been home to {}", object_noun: place}
-  work location: {id: P937, phrase: "has worked in {}", reverse_phrase: "has been a place of work for {}", subject_noun: person, object_noun: place}
+  work location:
+    id: P937
+    phrase: has worked in {}
+    reverse_phrase: has been a place of work for {}
+    subject_noun: person
+    object_noun: place
   educated at:
     id: P69
     phrase: was educated at {}
@@ -257,8 +349,17 @@ link:
   occupation: {id: P106, phrase: "has had the occupation of {}", object_noun: occupation, like: [profession, job]}
   field of work: {id: P101, phrase: "has {} as a field of work", reverse_phrase: "is a field of work of {}"}
   position held: {id: P39, phrase: "has held the position of {}", subject_noun: person, object_noun: position}
-  member of political party: {id: P102, phrase: "has had party membership in {}", reverse_phrase: "has had {} as a party member", object_noun: political party}
-  member of sports team: {id: P54, phrase: "has competed for {}", reverse_phrase: "has had {} as a team member", subject_noun: person, object_noun: team}
+  member of political party:
+    id: P102
+    phrase: has had party membership in {}
+    reverse_phrase: has had {} as a party member
+    object_noun: political party
+  member of sports team:
+    id: P54
+    phrase: has competed for {}
+    reverse_phrase: has had {} as a team member
+    subject_noun: person
+    object_noun: team
   position played on team / speciality: {id: P413, phrase: "has played in the position of {}", subject_noun: person}
   military branch: {id: P241, phrase: "has served in {}"}
   instrument: {id: P1303, phrase: "has {} as an instrument"}
@@ -272,52 +373,139 @@ link:
   married to: {phrase: "is married to {}", symmetric: true, names: [married with], like: [married]}
   sibling: {id: P3373, phrase: "is a sibling of {}", symmetric: true, names: [sibling of]}
   relative: {id: P1038, phrase: "is a relative of {}", symmetric: true, names: [relative of]}
-  child: {id: P40, phrase: "is a parent of {}", reverse_phrase: "is a child of {}", inverse: parent, names: [children, parent of]}
+  child:
+    id: P40
+    phrase: is a parent of {}
+    reverse_phrase: is a child of {}
+    inverse: parent
+    names: [children, parent of]
   parent: {phrase: "has {} as a parent", reverse_phrase: "is a parent of {}", like: [child of]}
   father: {id: P22, phrase: "has {} as father", reverse_phrase: "is the father of {}"}
   mother: {id: P25, phrase: "has {} as mother", reverse_phrase: "is the mother of {}"}
-  ancestor of: {phrase: "is an ancestor of {}", reverse_phrase: "is descended from {}", transitive: true, inverse: descendant of, like: [descendant]}
-  descendant of: {phrase: "is descended from {}", reverse_phrase: "is an ancestor of {}", transitive: true, like: [ancestor, descended from, descends from]}
+  ancestor of:
+    phrase: is an ancestor of {}
+    reverse_phrase: is descended from {}
+    transitive: true
+    inverse: descendant of
+    like: [descendant]
+  descendant of:
+    phrase: is descended from {}
+    reverse_phrase: is an ancestor of {}
+    transitive: true
+    like: [ancestor, descended from, descends from]
   student of: {id: P1066, phrase: "was a student of {}", reverse_phrase: "had {} as a student", inverse: student}
   student: {id: P802, phrase: "had {} as a student", reverse_phrase: "was a student of {}"}
-  doctoral advisor: {id: P184, phrase: "had {} as a doctoral adviser", reverse_phrase: "was a doctoral adviser of {}", subject_noun: person, object_noun: person, inverse: doctoral student}
-  doctoral student: {id: P185, phrase: "was a doctoral adviser of {}", reverse_phrase: "had {} as a doctoral adviser", subject_noun: person, object_noun: person}
+  doctoral advisor:
+    id: P184
+    phrase: had {} as a doctoral adviser
+    reverse_phrase: was a doctoral adviser of {}
+    subject_noun: person
+    object_noun: person
+    inverse: doctoral student
+  doctoral student:
+    id: P185
+    phrase: was a doctoral adviser of {}
+    reverse_phrase: had {} as a doctoral adviser
+    subject_noun: person
+    object_noun: person
 
   # Works
-  author: {id: P50, phrase: "has {} as [|an] author", reverse_phrase: "is [the|an] author of {}", subject_noun: work, inverse: author of, like: [written by]}
+  author:
+    id: P50
+    phrase: has {} as [|an] author
+    reverse_phrase: is [the|an] author of {}
+    subject_noun: work
+    inverse: author of
+    like: [written by]
   author of: {phrase: "is an author of {}", reverse_phrase: "has {} as an author", object_noun: work, like: [wrote]}
   creator: {id: P170, phrase: "was created by {}", reverse_phrase: "is [the|a] creator of {}"}
-  director: {id: P57, phrase: "was directed by {}", reverse_phrase: "directed {}", subject_noun: work, object_noun: person}
+  director:
+    id: P57
+    phrase: was directed by {}
+    reverse_phrase: directed {}
+    subject_noun: work
+    object_noun: person
   # Outside Wikidata, companies and museums have directors too.
   directed by: {phrase: "was directed by {}", reverse_phrase: "directed {}", inverse: directed, like: [director]}
   directed: {phrase: "directed {}", reverse_phrase: "was directed by {}", like: [director of]}
-  screenwriter: {id: P58, phrase: "has {} as a screenwriter", reverse_phrase: "is a screenwriter of {}", subject_noun: work, object_noun: person}
+  screenwriter:
+    id: P58
+    phrase: has {} as a screenwriter
+    reverse_phrase: is a screenwriter of {}
+    subject_noun: work
+    object_noun: person
   producer: {id: P162, phrase: "has {} as a producer", reverse_phrase: "is a producer of {}"}
-  production company: {id: P272, phrase: "has {} as a production company", reverse_phrase: "is a production company of {}", subject_noun: work, object_noun: organisation}
-  cast member: {id: P161, phrase: "has {} in its cast", reverse_phrase: "is in the cast of {}", subject_noun: work, object_noun: person, names: [cast, starring]}
+  production company:
+    id: P272
+    phrase: has {} as a production company
+    reverse_phrase: is a production company of {}
+    subject_noun: work
+    object_noun: organisation
+  cast member:
+    id: P161
+    phrase: has {} in its cast
+    reverse_phrase: is in the cast of {}
+    subject_noun: work
+    object_noun: person
+    names: [cast, starring]
   composer: {id: P86, phrase: "has music by {}", reverse_phrase: "composed music for {}", subject_noun: work}
   performer: {id: P175, phrase: "was performed by {}", reverse_phrase: "is a performer of {}"}
   publisher: {id: P123, phrase: "was published by {}", reverse_phrase: "is [the|a] publisher of {}"}
   architect: {id: P84, phrase: "has {} as [|an] architect", reverse_phrase: "is [the|an] architect of {}"}
-  discoverer or inventor: {id: P61, phrase: "was discovered or invented by {}", reverse_phrase: "discovered or invented {}"}
-  notable work: {id: P800, phrase: "has {} as a notable work", reverse_phrase: "is a notable work of {}", object_noun: work}
-  record label: {id: P264, phrase: "has had {} as a record label", reverse_phrase: "has been a record label for {}", object_noun: record label}
-  original broadcaster: {id: P449, phrase: "was first broadcast by {}", reverse_phrase: "was an original broadcaster of {}", subject_noun: programme, object_noun: broadcaster, names: [original network]}
+  discoverer or inventor:
+    id: P61
+    phrase: was discovered or invented by {}
+    reverse_phrase: discovered or invented {}
+  notable work:
+    id: P800
+    phrase: has {} as a notable work
+    reverse_phrase: is a notable work of {}
+    object_noun: work
+  record label:
+    id: P264
+    phrase: has had {} as a record label
+    reverse_phrase: has been a record label for {}
+    object_noun: record label
+  original broadcaster:
+    id: P449
+    phrase: was first broadcast by {}
+    reverse_phrase: was an original broadcaster of {}
+    subject_noun: programme
+    object_noun: broadcaster
+    names: [original network]
   genre: {id: P136, phrase: "has {} as [|a] genre", reverse_phrase: "is [the|a] genre of {}", object_noun: genre}
   movement: {id: P135, phrase: "belongs to the movement of {}", object_noun: movement}
-  narrative location: {id: P840, phrase: "is set in {}", reverse_phrase: "is a setting of {}", subject_noun: work, object_noun: place}
-  filming location: {id: P915, phrase: "was filmed in {}", reverse_phrase: "was a filming location for {}", subject_noun: work, object_noun: place}
-  language of work or name: {id: P407, phrase: "exists in the language {}", object_noun: language}
-  original language of film or TV show: {id: P364, phrase: "has {} as an original language", reverse_phrase: "is an original language of {}", subject_noun: work, object_noun: language}
+  narrative location:
+    id: P840
+    phrase: is set in {}
+    reverse_phrase: is a setting of {}
+    subject_noun: work
+    object_noun: place
+  filming location:
+    id: P915
+    phrase: was filmed in {}
+    reverse_phrase: was a filming location for {}
+    subject_noun: work
+    object_noun: place
+  language of work or name: {id: P407, phrase: "has {} as a language", object_noun: language}
+  original language of film or TV show:
+    id: P364
+    phrase: has {} as an original language
+    reverse_phrase: is an original language of {}
+    subject_noun: work
+    object_noun: language
   main subject: {id: P921, phrase: "has {} as a main subject", reverse_phrase: "is a main subject of {}"}
   based on: {id: P144, phrase: "is based on {}", reverse_phrase: "is a basis for {}"}
   depicts: {id: P180, phrase: "depicts {}", reverse_phrase: "is depicted in {}"}
   characters: {id: P674, phrase: "has {} as a character", reverse_phrase: "is a character in {}", subject_noun: work}
   present in work: {id: P1441, phrase: "appears in {}", reverse_phrase: "features {}", object_noun: work}
   collection: {id: P195, phrase: "is in the collection of {}", reverse_phrase: "has {} in its collection"}
-  in collection: {phrase: "belongs to the collection {}", like: [collection]}
   platform: {id: P400, phrase: "has {} as a platform", reverse_phrase: "is a platform for {}"}
   programmed in: {id: P277, phrase: "is programmed in {}"}
+
+  # Wikidata's labels that say less, or something else, in a spreadsheet
+  everyday word:
+    like: [collection, conflict, league, movement, student, student of, participant, participant in, replaces]
 
   # Bad clues
   sex or gender: {id: P21, clue: false, like: [sex, gender]}
@@ -343,7 +531,10 @@ link:
       wiki page uses template, primary topic, primary topic of, defined by, homepage, url, depiction, thumbnail, image]
 
 number:
-  population: {id: P1082, phrase: "has a population of {}", names: [pop, population total, total population, inhabitants]}
+  population:
+    id: P1082
+    phrase: has a population of {}
+    names: [pop, population total, total population, inhabitants]
   area: {id: P2046, phrase: "has an area of {}", names: [area total]}
   elevation above sea level: {id: P2044, phrase: "has an elevation of {}", names: [elevation]}
   height: {id: P2048, phrase: "has a height of {}", names: [tall]}
@@ -363,13 +554,24 @@ number:
   box office: {id: P2142, phrase: "took {} at the box office"}
   life expectancy: {id: P2250, phrase: "has a life expectancy of {}"}
   atomic number: {id: P1086, phrase: "has an atomic number of {}"}
-  id: {clue: false, like: [index, row, row number, wiki page id, wiki page revision id, wiki page length, phone, phone number, zip, zip code, postcode, postal code, isbn]}
+  id:
+    clue: false
+    like: [row, row number, wiki page id, wiki page revision id, wiki page length, phone, phone number, zip, zip code,
+      postcode, postal code, isbn]
 
 date:
   inception: {id: P571, phrase: "came into being {}"}
-  founded: {phrase: "was founded {}", names: [founding date, founding year, foundation date, foundation year, date of foundation]}
-  dissolved, abolished or demolished date: {id: P576, phrase: "ceased to exist {}", names: ["dissolved, abolished or demolished", dissolution date]}
-  date of birth: {id: P569, phrase: "was born {}", names: [birth, birth date, birthdate, birth year, year of birth, birthday, dob]}
+  founded:
+    phrase: was founded {}
+    names: [founding date, founding year, foundation date, foundation year, date of foundation]
+  dissolved, abolished or demolished date:
+    id: P576
+    phrase: ceased to exist {}
+    names: ["dissolved, abolished or demolished", dissolution date]
+  date of birth:
+    id: P569
+    phrase: was born {}
+    names: [birth, birth date, birthdate, birth year, year of birth, birthday, dob]
   date of death: {id: P570, phrase: "died {}", names: [death, death date, death year, year of death]}
   publication date: {id: P577, phrase: "was published or released {}"}
   published: {phrase: "was published {}", names: [publication date, publication year, year of publication]}

@@ -1,42 +1,61 @@
 """English phrases for a relation that is known only by its name.
 
-A dictionary (lemminflect) says which parts of speech each word can be. The lists here settle what it leaves open.
+A dictionary says which parts of speech each word can be. The lists here settle what it leaves open.
 """
 
 import re
 
 from ...compiler.spec import RelationSpec
-from ..questions.english import indefinite, word_set
+from ..questions.english import (
+    ARTICLES,
+    PREPOSITIONS,
+    form,
+    forms,
+    head_of,
+    indefinite,
+    is_adverb,
+    is_plural,
+    lemma_of,
+    lemmas,
+    past_of,
+    singular,
+    word_set,
+)
 
-ARTICLES = word_set("a an the")
-PREPOSITIONS = word_set("""about above across after against along among around as at before behind below beside between
-    beyond by during for from in inside into like near of off on onto opposite outside over since than through to towards
-    under until upon via with within without""")
 _BE = word_set("is was are were")
 _MODALS = word_set("can cannot could did does may must should will")
-_ADVERBS = word_set("also first last not often once still")
-_BEARINGS = word_set("""north south east west northeast northwest southeast southwest upstream downstream left right
-    ahead home""")
+_BEARINGS = word_set("""
+    north south east west northeast northwest southeast southwest upstream downstream left right ahead home
+""")
 # Nouns too, but far more often verbs in a relation's name: "supplies", against "tags".
-_VERBS_FIRST = word_set("""aid attack back beat bind block buy call carry catch cause chair challenge coach command control
-    cost count cover cross cure design dislike draw drink drive edit end export face fear feature feed fight fish flow fly
-    follow form fund grow guard guide handle hate head help hold host hunt import influence insure judge lead like link live love
-    make mentor mention mine monitor move need nest offer orbit paint pass play power prey produce rate reach read reference
-    release report return review ride rule run sail sell serve share ship show sign sponsor stand star start stock stop store study
-    supply support take talk target test track trade train travel treat trigger trust tutor use visit watch wear win work
-    worship""")
+_VERBS_FIRST = word_set("""
+    aid attack back beat bind block buy call carry catch cause chair challenge coach command control cost count cover
+    cross cure design dislike draw drink drive edit end export face fear feature feed fight fish flow fly follow form
+    fund grow guard guide handle hate head help hold host hunt implement import influence insure judge lead like link
+    live love make mention mentor mine monitor move need nest offer orbit overlap paint pass play power prey produce
+    rate reach read reference release report return review ride rule run sail sell serve share ship show sign sponsor
+    stand star start stock stop store study supply support take talk target test touch track trade train travel treat
+    trigger trust tutor use visit watch wear win work worship
+""")
 # Before a preposition their past tense is active: "studied at", against "stored in".
-_ACTIVE = word_set("""act agree appear apply arrive begin belong collaborate come compete contribute crash debut depart die
-    emigrate end enrol escape evolve expire fall fight flee fly go graduate grow happen invest join land lecture live lose migrate
-    move occur originate participate perform play premiere qualify race reign report reside resign retire return run sail serve
-    settle sign sing sink star start stay study succeed teach testify train travel visit vote win work""")
+_ACTIVE = word_set("""
+    act agree appear apply arrive begin belong collaborate come compete contribute crash debut depart die emigrate end
+    enrol escape evolve expire fall fight flee fly go graduate grow happen invest join land lecture live lose migrate
+    move occur originate participate perform play premiere qualify race reign report reside resign retire return run
+    sail serve settle sign sing sink star start stay study succeed teach testify train travel visit vote win work
+""")
 # States are passive in the present ("is owned by"), events in the past ("was founded by").
-_STATES = word_set("""administer affect allow block border cause coach control cover distribute drive eat employ follow fund
-    govern head hold host inhabit inhibit keep know lead like maintain manage need operate own pollinate power protect regulate
-    represent require rule run sell serve speak sponsor supervise supply support surround teach treat use""")
-_EVENTS = word_set("""acquire adapt award bear build buy bury capture create destroy develop discover donate draft educate
-    elect establish film form found give invent kill launch loan open paint publish raise record release write""")
+_STATES = word_set("""
+    administer affect allow block border cause coach control cover distribute drive eat employ follow fund govern head
+    hold host inhabit inhibit keep know lead like maintain manage need operate own pollinate power protect regulate
+    represent require rule run sell serve speak sponsor supervise supply support surround teach treat use
+""")
+_EVENTS = word_set("""
+    acquire adapt award bear build buy bury capture create destroy develop discover donate draft educate elect establish
+    film form found give invent kill launch loan open paint publish raise record release write
+""")
 _NO_PASSIVE = word_set("be become cost equal fit have lack resemble suit weigh")
+_ACRONYMS = word_set("ceo cfo cto gdp hq")
 _TIME_WORDS = word_set("date year time")
 _UNITS = {
     spelling: unit
@@ -61,11 +80,12 @@ def split_words(name: str) -> list[str]:
     name = name if " " in name else re.sub(r"(?i)(?<!\bco)-", " ", name)
     shouted = name.isupper() and len(name) > 3
     words = [word for part in name.split() if (word := part.strip(",.:;?"))]
-    return [word if word.isupper() and len(word) > 1 and not shouted else word.lower() for word in words]
+    words = [word if word.isupper() and len(word) > 1 and not shouted else word.lower() for word in words]
+    return [word.upper() if word in _ACRONYMS else word for word in words]
 
 
 def split_unit(name: str) -> tuple[str, str | None]:
-    """ "Area (km2)" is "Area" in square kilometres."""
+    """A name and the unit that ends it: "Area (km2)" is "Area" in square kilometres."""
     parts = list(re.finditer(r"[A-Z]?[^\sA-Z_()\[\],]+|[A-Z]+[2²]?", name))
     for index in range(max(1, len(parts) - 2), len(parts)):
         tail = name[parts[index].start() :]
@@ -91,19 +111,20 @@ def number_phrase(name: str) -> str:
     words = split_words(name)
     if not _is_english(words):
         return f"has a value of {{}} for {_quoted(name)}"
-    if "year" in (words[0], words[-1]) and "per" not in words:
+    if "year" in (words[0], words[-1]) and {"a", "per"}.isdisjoint(words):
         return date_phrase(name)
     text = re.sub(r"^(has|is) (an? )?| of$", "", " ".join(words))
     if counted := re.fullmatch(r"(?:number|num|no|count|n|#)(?: of)? (.+)|(.+) count", text):
         *modifiers, head = (counted[1] or counted[2]).split()
-        return f"has {{}} {' '.join([*modifiers, head if counted[1] else _form(head, 'NNS')])}"
+        return f"has {{}} {' '.join([*modifiers, head if counted[1] else form(head, 'NNS')])}"
     words = text.split()
-    if len(words) == 1 and (_is_verb(text) or text in {"weighs", "costs"}):
+    # Here "reviews" and "stars" are things counted.
+    if text in {"costs", "holds", "measures"} or (set(lemmas(text)) == {"VERB"} and text.endswith("s")):
         return f"{text} {{}}"
-    if len(words) == 1 and _past_of(text):
+    if len(words) == 1 and past_of(text):
         return date_phrase(name)
-    head = words[_head(words)]
-    if _is_plural(head) or (len(words) > 1 and _is_plural(words[0])):
+    head = words[head_of(words)]
+    if is_plural(head) or (len(words) > 1 and is_plural(words[0])):
         return f"has {text} of {{}}" if head in {"sales", "earnings", "assets", "profits"} else f"has {{}} {text}"
     return f"has {indefinite(text)} of {{}}"
 
@@ -113,28 +134,30 @@ def date_phrase(name: str) -> str:
     if not _is_english(words):
         return f"has a date {{}} for {_quoted(name)}"
     core = [word for word in words if word not in _TIME_WORDS | _BE | {"has", "in", "on", "at"}]
-    if core and (verb := _past_of(core[-1])) and all(map(_is_adverb, core[:-1])):
-        active = verb in _ACTIVE and core[-1] in _forms(verb, "VBD")
+    if not core:
+        return "is dated {}"
+    if (verb := past_of(core[-1])) and all(map(is_adverb, core[:-1])):
+        active = verb in _ACTIVE and core[-1] in forms(verb, "VBD")
         return f"{'' if active else 'was '}{' '.join(core)} {{}}"
     text = re.sub(r"^(has|is) (an? )?", "", " ".join(words))
-    if words[-1] in PREPOSITIONS or not _TIME_WORDS.isdisjoint(words):
-        return f"has {indefinite(text if words[-1] not in PREPOSITIONS else _quoted(text) + ' date')} {{}}"
-    return f"has {indefinite(text)} date {{}}"
+    if words[-1] in PREPOSITIONS:
+        return f"has {indefinite(_quoted(text))} date {{}}"
+    return f"has {indefinite(text)}{' date' if _TIME_WORDS.isdisjoint(words) else ''} {{}}"
 
 
 def role(name: str) -> tuple[str, bool] | None:
     """What a name shares with its inverse, and whether it is the plain one: "mentor" is, "mentor of" is not."""
-    words = split_words(name)
-    is_said = bool(words) and words[0] in _BE
-    words = [word for word in words[is_said or words[:1] == ["has"] :] if word not in ARTICLES]
+    words = [word for word in split_words(name) if word not in ARTICLES]
+    lead = words.pop(0) if words and words[0] in _BE | {"has"} else None
     if not words:
         return None
-    if words[1:] == ["by"] and (verb := _past_of(words[0])):
+    if words[1:] == ["by"] and (verb := past_of(words[0])):
         return f"to {verb}", False
-    if len(words) == 1 and not is_said and split_words(name) == words and (_is_verb(words[0]) or _past_of(words[0])):
-        return f"to {_lemma(words[0], 'VERB')}", True
-    is_inverse = words[-1] == "of"
-    return _singular(words[: -1 if is_inverse else None] or words), not (is_inverse or is_said)
+    if len(words) == 1 and not lead and (_is_verb(words[0]) or past_of(words[0])):
+        return f"to {past_of(words[0]) or lemma_of(words[0], 'VERB')}", True
+    if words[1:] and words[-1] == "of":
+        return singular(words[:-1]), lead == "has"
+    return singular(words), lead not in _BE
 
 
 def _link(words: list[str], many: bool) -> tuple[str, str | None]:
@@ -146,7 +169,7 @@ def _link(words: list[str], many: bool) -> tuple[str, str | None]:
         return f"{text} {{}}", None
     if first in {"has", "have", "had"}:
         lead = "had" if first == "had" else "has"
-        if not rest or (_past_of(rest[0]) and (len(rest) == 1 or rest[-1] in PREPOSITIONS)):
+        if not rest or (past_of(rest[0]) and (len(rest) == 1 or rest[-1] in PREPOSITIONS)):
             return " ".join([lead, *rest, "{}"]), None
         if rest[-1] in PREPOSITIONS - {"of"}:
             return f"{lead} {_with_indefinite(rest[:-1])} {rest[-1]} {{}}", None
@@ -155,40 +178,40 @@ def _link(words: list[str], many: bool) -> tuple[str, str | None]:
         be = "was" if first in {"was", "were"} else "is"
         if rest[-1] in PREPOSITIONS:
             return _complement(rest, be)
-        if _past_of(rest[-1]) or not _lemma(rest[-1], "NOUN"):
+        if past_of(rest[-1]) or not lemma_of(rest[-1], "NOUN"):
             return f"has the relation {_quoted(text)} to {{}}", None
         return _complement([*rest, "of"], be)
-    start = next((i for i, word in enumerate(words) if not _is_adverb(word)), 0)
+    start = next((i for i, word in enumerate(words) if not is_adverb(word)), 0)
     verb, after = words[start], words[start + 1 :]
     ends_open = words[-1] in PREPOSITIONS
-    if (lemma := _past_of(verb)) and not (after and not ends_open and lemma not in _ACTIVE):
+    if (lemma := past_of(verb)) and not (after and not ends_open and lemma not in _ACTIVE):
         # "wrote to" can only be active and "written to" only passive; "moved to" and "stored in" need the list.
-        is_passive = verb not in _forms(lemma, "VBD") or (
-            verb in _forms(lemma, "VBN") and (after == ["by"] or (lemma not in _ACTIVE and _follows_passive(after)))
+        is_passive = verb not in forms(lemma, "VBD") or (
+            verb in forms(lemma, "VBN") and (after == ["by"] or (lemma not in _ACTIVE and _follows_passive(after)))
         )
         if is_passive:
             return _complement(words if after else [*words, "by"], None)
         return _active(words, start, lemma, "was")
     if _is_verb(verb, after):
-        lemma = _lemma(verb, "VERB") or verb
-        return _active([*words[:start], _form(lemma, "VBZ"), *after], start, lemma, "is")
+        lemma = lemma_of(verb, "VERB") or verb
+        return _active([*words[:start], form(lemma, "VBZ"), *after], start, lemma, "is")
     return _complement(words, None) if ends_open else _noun(words, many)
 
 
 def _follows_passive(words: list[str]) -> bool:
-    return bool(words) and (words[0] in PREPOSITIONS or _is_adverb(words[0]))
+    return bool(words) and (words[0] in PREPOSITIONS or is_adverb(words[0]))
 
 
 def _active(words: list[str], at: int, lemma: str, be: str) -> tuple[str, str | None]:
     """A verb, with any words around it: "owns", "plays for", "speaks language"."""
     before, after = words[: at + 1], words[at + 1 :]
     if not after:
-        passive = " ".join([be, *words[:at], _form(lemma, "VBN"), "by {}"])
+        passive = " ".join([be, *words[:at], form(lemma, "VBN"), "by {}"])
         return " ".join([*words, "{}"]), None if lemma in _NO_PASSIVE else passive
     if after[-1] not in PREPOSITIONS:
         if after[0] in PREPOSITIONS:
             before, after = [*before, after[0]], after[1:]
-        return f"{' '.join(before)} {{}} as {indefinite(_singular(after))}", None
+        return f"{' '.join(before)} {{}} as {indefinite(singular(after))}", None
     is_idiom = after[0] in {"part", "place", "care", "use", "well"}
     return " ".join(
         [*before, *(after[:-1] if is_idiom else _with_indefinite(after[:-1]).split()), after[-1], "{}"]
@@ -198,34 +221,34 @@ def _active(words: list[str], at: int, lemma: str, be: str) -> tuple[str, str | 
 def _complement(words: list[str], be: str | None) -> tuple[str, str | None]:
     """What follows "is" and ends in a preposition: "made by", "famous for", "member of"."""
     *body, preposition = words
-    verb = next((word for word in body if not _is_adverb(word)), "")
-    lemma = _past_of(verb)
+    verb = next((word for word in body if not is_adverb(word)), "")
+    lemma = past_of(verb)
     if lemma and (verb == body[-1] or _follows_passive(words[words.index(verb) + 1 :])):
         is_event = lemma not in _STATES if preposition == "by" else lemma in _EVENTS
         be = be or ("was" if is_event else "is")
-        reverse = [*body[:-1], _form(lemma, "VBD" if be == "was" else "VBZ"), "{}"]
+        reverse = [*body[:-1], form(lemma, "VBD" if be == "was" else "VBZ"), "{}"]
         has_reverse = preposition == "by" and verb == body[-1] and "not" not in body
         return " ".join([be, *words, "{}"]), " ".join(reverse) if has_reverse else None
     be = be or "is"
     if not body or body[0] in PREPOSITIONS or body[-1] in _BEARINGS or _is_adjective(body[-1], preposition):
         return " ".join([be, *words, "{}"]), None
-    noun = " ".join(body) if body[0] in ARTICLES else indefinite(_singular(body))
+    noun = " ".join(body) if body[0] in ARTICLES else indefinite(singular(body))
     reverse_of = f"{'has' if be == 'is' else 'had'} {{}} as {noun}" if preposition == "of" else None
     return f"{be} {noun} {preposition} {{}}", reverse_of
 
 
 def _noun(words: list[str], many: bool) -> tuple[str, str | None]:
     words = words[1:] if words[0] in ARTICLES and words[1:] else words
-    noun = _singular(words)
+    noun = singular(words)
     if many or noun != " ".join(words):
         return f"has {{}} as {indefinite(noun)}", f"is {indefinite(noun)} of {{}}"
     return f"has {{}} as {noun}", f"is the {noun} of {{}}"
 
 
 def _with_indefinite(words: list[str]) -> str:
-    """ "office" as "an office", leaving plurals and words that are no bare noun."""
+    """A bare singular noun with its article; any other words as they are."""
     text = " ".join(words)
-    is_bare = words and _lemma(words[-1], "NOUN") == words[-1] and not _is_adverb(words[-1])
+    is_bare = words and lemma_of(words[-1], "NOUN") == words[-1] and not is_adverb(words[-1])
     return indefinite(text) if is_bare and words[0] not in ARTICLES | PREPOSITIONS | {"its", "up", "out"} else text
 
 
@@ -233,44 +256,25 @@ def _quoted(name: str) -> str:
     return '"' + " ".join(re.sub(r'[{}_"]', " ", name).split()) + '"'
 
 
-def _head(words: list[str]) -> int:
-    """Where the main noun is: "port" in both "home port" and "port of call"."""
-    ends = (i for i, word in enumerate(words) if i and (word in PREPOSITIONS or word == "per" or word[0] in "(["))
-    return next(ends, len(words)) - 1
-
-
-def _singular(words: list[str]) -> str:
-    at = _head(words)
-    return " ".join([*words[:at], _lemma(words[at], "NOUN") or words[at], *words[at + 1 :]])
-
-
 def _is_english(words: list[str]) -> bool:
     content = [word for word in words if word not in PREPOSITIONS | ARTICLES]
     if not content:
         return bool(words)
-    is_known = any(_lemmas(word.removeprefix("co-")) or (word.isupper() and word.isalpha()) for word in content)
+    is_known = any(lemmas(word.removeprefix("co-")) or (word.isupper() and word.isalpha()) for word in content)
     return is_known or (words[-1] in {"of", "by", "with", "to", "from"} and "".join(words).isascii())
 
 
-def _is_plural(word: str) -> bool:
-    return _lemma(word, "NOUN") not in (None, word)
-
-
-def _is_adverb(word: str) -> bool:
-    return word in _ADVERBS or (word.endswith("ly") and set(_lemmas(word)) == {"ADV"}) or word == "well"
-
-
 def _is_adjective(word: str, preposition: str) -> bool:
-    parts = _lemmas(word)
+    parts = lemmas(word)
     if preposition == "of":
         return "ADJ" in parts and "NOUN" not in parts
-    return preposition == "than" or "ADJ" in parts or "NOUN" not in parts or word.endswith("ing")
+    return preposition == "than" or "ADJ" in parts or "NOUN" not in parts or word.endswith(("ing", "ble"))
 
 
 def _is_verb(word: str, after: list[str] | None = None) -> bool:
     """Whether a name that goes on with `after` starts with a verb in the present."""
-    parts = _lemmas(word)
-    lemma = _lemma(word, "VERB")
+    parts = lemmas(word)
+    lemma = lemma_of(word, "VERB")
     if lemma is None or word in PREPOSITIONS or not (word == lemma or word.endswith("s")):
         return False
     if len(parts) == 1:
@@ -282,32 +286,3 @@ def _is_verb(word: str, after: list[str] | None = None) -> bool:
     if after[-1] in PREPOSITIONS - {"of"}:
         return word != lemma or (lemma in _ACTIVE and len(after) == 1)
     return word != lemma and lemma in _VERBS_FIRST
-
-
-def _past_of(word: str) -> str | None:
-    """The verb that this is a past tense or participle of."""
-    if word in {"found", "set", "run", "beat", "born"}:
-        return {"found": "find", "born": "bear"}.get(word, word)
-    lemma = _lemma(word, "VERB")
-    return lemma if lemma and lemma != word and not word.endswith(("s", "ing")) else None
-
-
-def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    from lemminflect import getAllLemmas  # Imported late: worlds whose relations are all catalogued never need it.
-
-    return dict(getAllLemmas(word))
-
-
-def _lemma(word: str, part: str) -> str | None:
-    lemmas = _lemmas(word).get(part, ())
-    return word if word in lemmas else next(iter(lemmas), None)
-
-
-def _forms(lemma: str, tag: str) -> tuple[str, ...]:
-    from lemminflect import getInflection
-
-    return tuple(getInflection(lemma, tag, inflect_oov=False))
-
-
-def _form(lemma: str, tag: str) -> str:
-    return next(iter(_forms(lemma, tag)), lemma)
