@@ -38,7 +38,7 @@ def build_gallery(sources: Sequence[tuple[int, PictureSource]], folder: Path) ->
     folder.mkdir(parents=True, exist_ok=True)
     # Pillow warns of sizes that are refused anyway, and of flaws in metadata that is dropped.
     with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as pool:
-        results = list(pool.map(lambda source: _copy(*source, folder), sources))
+        results = list(pool.map(lambda source: _copy(source[0], source[1], folder), sources))
     if problems := {result for result in results if isinstance(result, Problem)}:
         raise BadInput(*sorted(problems, key=lambda problem: (str(problem.file), problem.line or 0, problem.message)))
 

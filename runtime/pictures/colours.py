@@ -36,7 +36,7 @@ def name_colours(rgb: NDArray[np.int16]) -> NDArray[np.uint8]:
     return named
 
 
-def hue_chroma_value(rgb: NDArray[np.int16]) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
+def hue_chroma_value(rgb: NDArray[np.int16]) -> tuple[NDArray[np.floating], ...]:
     """Hue in degrees; chroma and value from 0 to 1."""
     red, green, blue = (rgb[..., channel].astype(np.float32) for channel in range(3))
     value = np.maximum(np.maximum(red, green), blue)

@@ -7,6 +7,7 @@ on white, or two dark paintings.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ _SAMPLE, _GRID, _COARSE_GRID = 48, 12, 4
 _CELLS = _GRID * _GRID
 # Signatures hold small whole numbers, so their float32 products are exact on any machine.
 _UNIT = 60
-_TOLERANCE = 0.11
+_TOLERANCE = 0.2
 _FLOOR = round(0.004 * _CELLS * _UNIT**2)
 _BLOCK = 128
 CROWD = 200
@@ -53,7 +54,7 @@ def _signature(image: Image.Image) -> bytes:
     lightness = (2 * value - chroma - 1) * (1 - 0.7 * strength)
     planes = (strength * np.cos(angle), strength * np.sin(angle), lightness)
     cells = [Image.fromarray(p.astype(np.float32)).resize((_GRID, _GRID), Image.Resampling.BILINEAR) for p in planes]
-    return np.rint(np.array(cells) * _UNIT).astype(np.int8).tobytes()
+    return bytes(np.rint(np.array(cells) * _UNIT).astype(np.int8))
 
 
 def find_look_alikes(pictures: Sequence[tuple[int, Sequence[bytes]]]) -> tuple[list[tuple[int, ...]], list[int]]:
@@ -74,21 +75,18 @@ def find_look_alikes(pictures: Sequence[tuple[int, Sequence[bytes]]]) -> tuple[l
             crowd[found] = True
         else:
             near[signature] = found
-    place = {signature: number for number, signature in enumerate(distinct)}
-    for _, own in pictures:
-        if not all(signature in near for signature in own):
-            for signature in own:
-                crowd[near.get(signature, place[signature])] = True
+    crowded = [not near.keys() >= set(own) for _, own in pictures]
+    for _, own in compress(pictures, crowded):
+        for signature in near.keys() & set(own):
+            crowd[near[signature]] = True
 
     def members(found: NDArray[np.intp]) -> tuple[int, ...]:
         return tuple(sorted({entity for number in found for entity in entities[number]}))
 
     groups = {members(np.flatnonzero(crowd)): 0}
     numbers = [
-        groups.setdefault(members(np.concatenate([near[signature] for signature in own])), len(groups))
-        if all(signature in near for signature in own)
-        else 0
-        for _, own in pictures
+        0 if pooled else groups.setdefault(members(np.concatenate([near[signature] for signature in own])), len(groups))
+        for (_, own), pooled in zip(pictures, crowded, strict=True)
     ]
     return list(groups), numbers
 

@@ -14,7 +14,7 @@ _MARKS = "logo|emblem|coat of arms|crest|seal|badge|icon|symbol"
 _WORKS = "cover|poster|painting|artwork|stamp"
 
 _GRID = 128
-_MARGIN = 1.6
+_MARGIN = 1.8
 _WHITE = NAMES.index("white")
 _PAPER = (_WHITE, NAMES.index("black"))
 
@@ -65,7 +65,7 @@ def _main_colour(named: NDArray[np.uint8]) -> int:
     """The largest colour, if it leads by the margin even when every unsure pixel goes to the runner-up."""
     areas = np.bincount(named, minlength=UNSURE + 1)
     runner_up, largest = np.sort(areas[:UNSURE])[-2:]
-    wins = largest > _MARGIN * (runner_up + areas[UNSURE]) and largest >= 0.45 * named.size
+    wins = largest > _MARGIN * (runner_up + areas[UNSURE]) and largest >= 0.48 * named.size
     return int(areas[:UNSURE].argmax()) if wins else UNSURE
 
 
@@ -88,4 +88,11 @@ def _design_colour(named: NDArray[np.uint8], ground: int) -> int:
     unsure = named == UNSURE
     patches = unsure[1:, 1:] & unsure[:-1, 1:] & unsure[1:, :-1] & unsure[:-1, :-1]
     others = areas[:UNSURE].sum() - areas[colour] + patches.sum() / named.size
-    return colour if areas[colour] >= 0.015 and others <= 0.04 * areas[colour] else UNSURE
+    # A design that shuts in much of the ground's colour may be a plate with a design of that colour on it.
+    design = named != ground
+    shut_in = ~design
+    for axis in (0, 1):
+        before = design.cumsum(axis)
+        shut_in &= (before > 0) & (before < design.sum(axis, keepdims=True))
+    plain = others <= 0.015 * areas[colour] and shut_in.mean() <= 0.35 * areas[colour]
+    return colour if plain and areas[colour] >= 0.015 else UNSURE
