@@ -1,19 +1,49 @@
 """The typed spec. Field docstrings become the JSON Schema's descriptions."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
-Mode = Literal["text", "image_to_text", "text_to_image", "image_to_image"]
-Share = Annotated[float, Field(ge=0, le=1)]
-Depth = Annotated[int, Field(ge=1, le=8)]
+from .fields import (
+    WHOLE,
+    Address,
+    Count,
+    Depths,
+    Flag,
+    FolderName,
+    Modes,
+    OperatorAddress,
+    Paths,
+    Phrase,
+    Share,
+    Text,
+    Variable,
+    Weight,
+    check_total,
+)
+from .fields import Mode as Mode
 
+SCRIPTED = "scripted"
+WHOLE_WORLD = "all"
+"""The one domain of a spec that names none."""
+FACT_FILES = ("triples", "tables")
+WORLD_FILES = (*FACT_FILES, "labels", "aliases", "documents", "images")
 SHOWS_PICTURE: tuple[Mode, ...] = ("image_to_text", "image_to_image")
 ASKS_ABOUT_PICTURE: tuple[Mode, ...] = ("text_to_image", "image_to_image")
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, given: object) -> object:
+        if not isinstance(given, Mapping):
+            return given
+        return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
 
 
 class WorldSpec(Section):
@@ -21,19 +51,19 @@ class WorldSpec(Section):
 
     builtin: Literal["atlas"] | None = None
     """A world that ships with unibrowse."""
-    triples: tuple[str, ...] = ()
+    triples: Paths = ()
     """Files of facts: TSV, CSV, XLSX, N-Triples, Turtle or a Wikidata JSON dump, compressed or not."""
-    tables: tuple[str, ...] = ()
+    tables: Paths = ()
     """Tables with one row per entity and one column per relation."""
-    labels: tuple[str, ...] = ()
+    labels: Paths = ()
     """Tables of id and name. Without them, ids are names."""
-    aliases: tuple[str, ...] = ()
+    aliases: Paths = ()
     """Tables of id and another name."""
-    documents: tuple[str, ...] = ()
+    documents: Paths = ()
     """Files or folders of text, Markdown, HTML or JSON Lines."""
-    images: tuple[str, ...] = ()
+    images: Paths = ()
     """Tables of entity, file and kind."""
-    language: str = "en"
+    language: Text = "en"
     """The language of the labels to take from RDF and Wikidata."""
     decimal_mark: Literal[".", ","] | None = None
     """How the tables write numbers, where their values leave it open."""
@@ -44,25 +74,25 @@ class WorldSpec(Section):
 class RelationSpec(Section):
     """How a reader takes one relation. What is left out comes from the built-in catalogue or from its name."""
 
-    phrase: str | None = None
+    phrase: Phrase | None = None
     """What is said of the subject, with {} for the object or range: "was founded by {}"."""
-    reverse_phrase: str | None = None
+    reverse_phrase: Phrase | None = None
     """What is said of the object, with {} for the subject: "founded {}"."""
-    symmetric: bool | None = None
+    symmetric: Flag | None = None
     """Whether each fact also holds the other way round."""
-    transitive: bool | None = None
+    transitive: Flag | None = None
     """Whether facts chain: a in b and b in c put a in c."""
-    inverse_of: str | None = None
+    inverse_of: Text | None = None
     """The relation that states the same facts the other way round."""
-    is_type: bool | None = None
+    is_type: Flag | None = None
     """Whether its objects are the nouns for its subjects ("city")."""
-    subject_noun: str | None = None
+    subject_noun: Text | None = None
     """A broad noun that fits every subject ("person"), for entities with no type."""
-    object_noun: str | None = None
+    object_noun: Text | None = None
     """A broad noun that fits every object."""
     unit: str | None = None
     """Written after a range of its numbers."""
-    clue: bool | None = None
+    clue: Flag | None = None
     """Set to false to keep it out of questions."""
 
 
@@ -71,22 +101,29 @@ class DomainSpec(Section):
 
     where: str | None = None
     """A condition on an entity's relations. Left out, every entity fits."""
-    weight: Annotated[float, Field(gt=0)] = 1
+    weight: Weight = 1.0
     """Its share of the questions, relative to the other domains."""
+
+
+def _condition_alone(given: object) -> object:
+    return {"where": given} if isinstance(given, str) else given
+
+
+_Domain = Annotated[DomainSpec, BeforeValidator(_condition_alone, json_schema_input_type=str | DomainSpec)]
 
 
 class QuestionsSpec(Section):
     """How many questions to make, and of what kind."""
 
-    count: Annotated[int, Field(ge=1, le=10_000_000)] = 200
+    count: Count = 200
     """Exactly this many are accepted."""
-    depth: tuple[Depth, Depth] | dict[Depth, Share] = (2, 4)
+    depth: Depths = (2, 4)
     """Layers after the given one: a number, a range that is spread as evenly as the graph allows, or a mix."""
-    modes: dict[Mode, Share] = {"text": 1.0}
+    modes: Modes = {"text": 1.0}
     """The share of each mode. They add up to 1."""
-    spare_clues: Annotated[int, Field(ge=0, le=2)] = 0
+    spare_clues: Annotated[int, Field(ge=0, le=2), WHOLE] = 0
     """Clues per layer beyond the necessary ones, against facts that the graph lacks."""
-    faces: bool = False
+    faces: Flag = False
     """Whether a question may show a person's picture in place of their name."""
 
 
@@ -97,11 +134,23 @@ class SplitSpec(Section):
     validation: Share = 0.1
     test: Share = 0.1
 
+    @model_validator(mode="before")
+    @classmethod
+    def _unnamed_shares_are_zero(cls, given: object) -> object:
+        if not (isinstance(given, Mapping) and given):
+            return given
+        return {**given, **{share: 0 for share in cls.model_fields if given.get(share) is None}}
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        check_total((self.train, self.validation, self.test), "name every share that is not 0")
+        return self
+
 
 class OperatorSpec(Section):
     """One of your own operators, run on each question in turn."""
 
-    use: str
+    use: OperatorAddress
     """`file.py:Class`, relative to the spec, or `module:Class`."""
     settings: dict[str, JsonValue] = {}
     """The operator's fields."""
@@ -110,13 +159,13 @@ class OperatorSpec(Section):
 class ModelSpec(Section):
     """An OpenAI-compatible endpoint."""
 
-    base_url: str
+    base_url: Address
     """The address before /chat/completions."""
-    model: str
+    model: Text
     """The name that the endpoint knows the model by."""
-    api_key_env: str | None = None
+    api_key_env: Variable | None = None
     """The environment variable that holds the key."""
-    revision: str | None = None
+    revision: Text | None = None
     """Stands in for the address in the store, so that a server can move."""
 
 
@@ -130,18 +179,18 @@ class WordingSpec(Section):
 class ColdStartSpec(Section):
     """The teacher's trajectories, for SFT."""
 
-    agent: str = "scripted"
+    agent: str = SCRIPTED
     """`scripted`, or a name under `models`."""
-    count: Annotated[int, Field(ge=1)] | None = None
+    count: Count | None = None
     """Exactly this many are kept."""
 
 
 class RolloutsSpec(Section):
     """The student's trajectories, which selection reads."""
 
-    agent: str = "scripted"
+    agent: str = SCRIPTED
     """`scripted`, or a name under `models`."""
-    per_question: Annotated[int, Field(ge=1, le=256)] = 8
+    per_question: Annotated[int, Field(ge=1, le=256), WHOLE] = 8
     """Samples for each question."""
 
 
@@ -150,21 +199,21 @@ class SelectSpec(Section):
 
     keep: str
     """A condition on a question's rollouts."""
-    count: Annotated[int, Field(ge=1)] | None = None
+    count: Count | None = None
     """Questions are drawn until this many are kept."""
 
 
 class ExportSpec(Section):
     """What is written beside the questions."""
 
-    graph: bool = True
+    graph: Flag = True
     """Whether to write graph.nt, the facts that the proofs range over."""
 
 
 class RuntimeSpec(Section):
     """How the plan is run. It never changes the output."""
 
-    concurrency: Annotated[int, Field(ge=1, le=10_000)] = 64
+    concurrency: Annotated[int, Field(ge=1, le=10_000), WHOLE] = 64
     """Items in flight at once."""
     executor: Literal["local"] = "local"
     """Where the steps run."""
@@ -173,16 +222,16 @@ class RuntimeSpec(Section):
 class Spec(Section):
     """A unibrowse spec."""
 
-    version: Literal[1] = 1
+    version: Annotated[Literal[1], WHOLE] = 1
     """The version of this format."""
-    name: str
+    name: FolderName
     """Names the output folder. Left out, it is the file's name."""
-    seed: int = 0
+    seed: Annotated[int, WHOLE] = 0
     """All randomness follows from it."""
     world: WorldSpec
     relations: dict[str, RelationSpec] = {}
     """Traits and phrases, by a relation's id or name."""
-    domains: dict[str, DomainSpec] = {}
+    domains: Annotated[dict[Text, _Domain], Field(max_length=1000)] = {}
     """Where answers are drawn from. Left out, the whole world."""
     questions: QuestionsSpec = QuestionsSpec()
     split: SplitSpec = SplitSpec()

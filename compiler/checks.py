@@ -1,0 +1,95 @@
+"""Checks that span keys. They read the tree, not the Spec, so a fault in one section hides none in another."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import get_args
+
+from .errors import Problem
+from .expressions import Expression, ExpressionError, Fault, Kind, check, check_where, parse
+from .fields import Refusal, read_number
+from .hints import suggestion
+from .secrets import quoted
+from .spec import ASKS_ABOUT_PICTURE, FACT_FILES, SCRIPTED, SHOWS_PICTURE, WHOLE_WORLD, WORLD_FILES, Mode, WorldSpec
+from .tree import Node
+
+KEEP_FIELDS: dict[str, Kind] = {
+    "pass_rate": "number",
+    "exploration": "number",
+    "answer_step": "number",
+    "turns": "number",
+    "tool_calls": "number",
+    "rollouts": "number",
+    "successes": "number",
+    "depth": "number",
+    "mode": "text",
+    "domain": "text",
+}
+# Where a model is named, and what may stand there besides.
+_MODEL_USES = {("wording", "model"): (), ("cold_start", "agent"): (SCRIPTED,), ("rollouts", "agent"): (SCRIPTED,)}
+
+
+def expression_problems(tree: Node, complete: bool) -> Iterator[Problem]:
+    domains = tree.at("domains").entries
+    for domain in domains.values():
+        yield from _condition(domain.at("where"), check_where)
+    choices = {"mode": get_args(Mode)}
+    if complete:
+        choices["domain"] = tuple(domains) or (WHOLE_WORLD,)
+    yield from _condition(tree.at("select", "keep"), lambda keep: check(keep, KEEP_FIELDS, choices))
+
+
+def cross_problems(tree: Node) -> Iterator[Problem]:
+    world = tree.at("world")
+    # A misspelt key has its own message, and may be the very one that seems to be missing.
+    if isinstance(world.value, dict) and world.entries.keys() <= WorldSpec.model_fields.keys():
+        given = {key: node for key, node in world.entries.items() if node.value != []}
+        yield from _world(world, given)
+        if "builtin" not in given and "images" not in given:
+            yield from _picture_modes(tree.at("questions", "modes"))
+    yield from _models(tree)
+    if "select" in tree.entries and "rollouts" not in tree.entries:
+        yield tree.at("select").problem("select needs rollouts to choose by", "add rollouts: {agent: scripted}")
+
+
+def _condition(node: Node, faults_in: Callable[[Expression], list[Fault]]) -> Iterator[Problem]:
+    if isinstance(node.value, str):
+        try:
+            faults = faults_in(parse(node.value))
+        except ExpressionError as error:
+            faults = [error.fault]
+        yield from (node.problem(fault.message, fault.hint, fault.offset) for fault in faults)
+
+
+def _world(world: Node, given: dict[str, Node]) -> Iterator[Problem]:
+    if "builtin" not in given:
+        if not any(key in given for key in FACT_FILES):
+            yield world.problem("world has no facts", "give builtin: atlas, or your own triples or tables")
+    elif files := [key for key in WORLD_FILES if key in given]:
+        yield world.problem(f"world has both builtin and {files[0]}", "keep builtin or your own files, not both")
+    else:
+        for key, node in given.items():
+            if key != "builtin" and node.value != WorldSpec.model_fields[key].default:
+                yield node.problem(f"world.{key} applies only to your own files", "remove it")
+
+
+def _picture_modes(modes: Node) -> Iterator[Problem]:
+    used = [modes]
+    for share in modes.entries.values():
+        with suppress(Refusal):
+            if read_number(share.value) > 0:
+                used.append(share.key or share)
+    for mode in used:
+        if mode.text in SHOWS_PICTURE + ASKS_ABOUT_PICTURE:
+            hint = "add world.images, a table of entity, file and kind; or leave this mode out"
+            yield mode.problem(f"{mode.text} needs pictures, and this world has no images", hint)
+
+
+def _models(tree: Node) -> Iterator[Problem]:
+    models = tree.at("models").entries
+    if reserved := models.get(SCRIPTED):
+        yield reserved.problem(f'a model cannot be named "{SCRIPTED}", which is the built-in agent', "rename it")
+    for keys, built_in in _MODEL_USES.items():
+        node, known = tree.at(*keys), [*models, *built_in]
+        if isinstance(node.value, str) and node.value not in known:
+            hint = suggestion(node.value, known) if known else "define it under models, with a base_url and a model"
+            yield node.problem(f"undefined model {quoted(node.value)}", hint)

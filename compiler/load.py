@@ -1,0 +1,60 @@
+"""From a YAML file to a checked Spec, with every fault reported at once."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .checks import cross_problems, expression_problems
+from .errors import BadInput, Problem
+from .layers import OVERRIDE, Layers
+from .paths import missing_files, with_paths_from
+from .spec import Spec
+from .tree import Node
+from .validation import validated
+
+DEFAULT_SPEC = "specs/default.yaml"
+
+
+@dataclass(frozen=True)
+class LoadedSpec:
+    spec: Spec
+    path: Path
+    """The top file. Every path in `spec` is relative to its folder."""
+    _tree: Node = field(repr=False)
+
+    def problem(self, keys: Sequence[str | int], message: str, hint: str | None = None, offset: int = 0) -> Problem:
+        """A message at the value under `keys`, `offset` characters in, wherever it was written.
+
+        A value that was left out is placed at the nearest section that was not.
+        """
+        return self._tree.nearest(keys).problem(message, hint, offset)
+
+
+def load(path: str | Path = DEFAULT_SPEC, overrides: Sequence[str] = ()) -> LoadedSpec:
+    """Reads a spec with all that it extends, then applies each `key.path=YAML`. Raises BadInput."""
+    path = Path(path)
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on some bad paths)
+        message = "this is not a spec file" if os.path.exists(path) else "no such spec file"  # noqa: PTH110
+        raise BadInput(
+            Problem(message, path, hint=f"give a spec's path, or run `unibrowse init` to write {DEFAULT_SPEC}")
+        )
+    problems: list[Problem] = []
+    try:
+        layers = Layers(path, problems)
+    except BadInput as error:
+        raise BadInput(*problems, *error.problems) from None
+    for number, override in enumerate(overrides, 1):
+        layers.override(override, number)
+    tree = layers.tree
+    spec = validated(tree, path.stem, layers.complete, problems)
+    problems += [*missing_files(tree), *expression_problems(tree, layers.complete)]
+    if layers.complete:
+        problems += cross_problems(tree)
+    if problems or spec is None:
+        raise BadInput(*_in_order(problems, [*layers.names, OVERRIDE]))
+    return LoadedSpec(with_paths_from(layers.folder, spec, tree), path, tree)
+
+
+def _in_order(problems: list[Problem], files: list[str | Path | None]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda one: (files.index(one.file), one.line or 0, one.column or 0))

@@ -1,0 +1,105 @@
+"""Lowers a checked spec to a plan. To plan a new step, add it in one of `_STAGES` and name it in `BUILT_IN`."""
+
+import json
+import re
+from itertools import count
+from typing import Any
+
+from .load import LoadedSpec
+from .plan import Plan, Step, digest
+from .quotas import quotas
+from .spec import SCRIPTED, SHOWS_PICTURE, WHOLE_WORLD, DomainSpec, Spec
+
+BUILT_IN = ("world", "graph", "walk", "split", "pictures", "wording", "questions", "cold_start", "rollouts", "select")
+"""Ids that a user's operator never gets, whether or not those steps are planned."""
+
+
+class _Steps:
+    def __init__(self, seed: int) -> None:
+        import networkx  # a spec with faults is refused without waiting for this import
+
+        self._graph: networkx.DiGraph[str] = networkx.DiGraph()
+        self._seed = seed
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._graph
+
+    def add(self, operator: str, settings: dict[str, Any], *inputs: str, random: bool = False, id: str = "") -> str:
+        """Plans a step, and gives its id. The seed is in the hash of a `random` step."""
+        id, nodes = id or operator, self._graph.nodes
+        settings = json.loads(json.dumps(settings))
+        hashed = [operator, settings, [nodes[name]["step"].hash for name in inputs], self._seed if random else None]
+        self._graph.add_node(id, step=Step(id, operator, settings, inputs, digest(hashed)), position=len(nodes))
+        self._graph.add_edges_from((name, id) for name in inputs)
+        return id
+
+    def in_order(self) -> tuple[Step, ...]:
+        from networkx import lexicographical_topological_sort
+
+        nodes = self._graph.nodes
+        order = lexicographical_topological_sort(self._graph, key=lambda id: nodes[id]["position"])
+        return tuple(nodes[id]["step"] for id in order)
+
+
+def lower(loaded: LoadedSpec) -> Plan:
+    spec = loaded.spec
+    steps = _Steps(spec.seed)
+    for stage in _STAGES:
+        stage(spec, steps)
+    return Plan(spec.name, spec.seed, steps.in_order(), loaded)
+
+
+def _world(spec: Spec, steps: _Steps) -> None:
+    relations = {name: relation.model_dump(exclude_none=True) for name, relation in spec.relations.items()}
+    steps.add("world", {"world": spec.world.model_dump(), "relations": relations})
+    if spec.export.graph:
+        steps.add("graph", {}, "world")
+
+
+def _questions(spec: Spec, steps: _Steps) -> None:
+    asked = spec.questions
+    domains = spec.domains or {WHOLE_WORLD: DomainSpec()}
+    modes = {mode: share for mode, share in asked.modes.items() if share}
+    if isinstance(asked.depth, dict):
+        depths = {depth: share for depth, share in sorted(asked.depth.items()) if share}
+    else:
+        depths = dict.fromkeys(range(asked.depth[0], asked.depth[1] + 1), 1.0)
+    walk = {
+        "domains": {name: domain.model_dump() for name, domain in domains.items()},
+        "depth": depths if isinstance(asked.depth, dict) else asked.depth,
+        "modes": modes,
+        "spare_clues": asked.spare_clues,
+        "faces": asked.faces,
+    }
+    last = steps.add("walk", walk, "world", random=True)
+    last = steps.add("split", spec.split.model_dump(), last, random=True)
+    if any(mode in SHOWS_PICTURE for mode in modes):
+        last = steps.add("pictures", {}, last, "world", random=True)
+    for operator in spec.operators:
+        last = steps.add("user", operator.model_dump(), last, random=True, id=_user_id(operator.use, steps))
+    if spec.wording:
+        last = steps.add("wording", {"model": spec.models[spec.wording.model].model_dump()}, last, random=True)
+    exact = {
+        "modes": quotas(modes, asked.count),
+        "domains": quotas({name: domain.weight for name, domain in domains.items()}, asked.count),
+        "depths": quotas(depths, asked.count),
+    }
+    steps.add("questions", {"count": asked.count, "quotas": exact}, last)
+
+
+def _trajectories(spec: Spec, steps: _Steps) -> None:
+    for operator, section in (("cold_start", spec.cold_start), ("rollouts", spec.rollouts)):
+        if section:
+            agent = SCRIPTED if section.agent == SCRIPTED else spec.models[section.agent].model_dump()
+            steps.add(operator, section.model_dump() | {"agent": agent}, "questions", "world", random=True)
+    if spec.select:
+        steps.add("select", spec.select.model_dump(), "rollouts")
+
+
+def _user_id(use: str, steps: _Steps) -> str:
+    name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", use.rpartition(":")[2]).lower()
+    ids = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    return next(id for id in ids if id not in steps and id not in BUILT_IN)
+
+
+_STAGES = (_world, _questions, _trajectories)

@@ -1,0 +1,88 @@
+"""Finds the files that a spec names, and rewrites their paths from the top spec's folder."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from .errors import BadInput, Problem, did_you_mean
+from .secrets import quoted
+from .spec import WORLD_FILES, Spec
+from .tree import Node
+
+
+def find(node: Node, written: str, folder_allowed: bool = False) -> Path:
+    """Where a path in `node` leads. Raises BadInput if nothing of the right kind is there."""
+    kind = "file or folder" if folder_allowed else "file"
+    try:
+        path = node.source.folder / Path(written).expanduser()
+        mode = path.stat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        raise BadInput(node.problem(f"no such {kind}: {quoted(written)}", _hint(node.source.folder, written))) from None
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "it is not a valid path"
+        raise BadInput(node.problem(f"{quoted(written)} cannot be read: {reason}")) from None
+    if stat.S_ISDIR(mode) and not folder_allowed:
+        raise BadInput(node.problem(f"{quoted(written)} is a folder, not a file", "name the files in it"))
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+        raise BadInput(node.problem(f"{quoted(written)} is not an ordinary {kind}"))
+    return path
+
+
+def missing_files(tree: Node) -> Iterator[Problem]:
+    named = [(node, node.text, key == "documents") for key in WORLD_FILES for node in tree.at("world", key).items]
+    uses = [operator.at("use") for operator in tree.at("operators").items]
+    named += [(use, _operator_file(use.text), False) for use in uses]
+    for node, written, folder_allowed in named:
+        try:
+            if written.strip():
+                find(node, written, folder_allowed)
+        except BadInput as error:
+            yield from error.problems
+
+
+def with_paths_from(folder: Path, spec: Spec, tree: Node) -> Spec:
+    """The spec with every path relative to `folder`, which must be free of symbolic links."""
+    files = {
+        key: tuple(_relative(find(node, node.text, True), folder) for node in tree.at("world", key).items)
+        for key in WORLD_FILES
+    }
+    operators = []
+    for operator, node in zip(spec.operators, tree.at("operators").items, strict=True):
+        if file := _operator_file(operator.use):
+            use = _relative(find(node.at("use"), file), folder) + operator.use.removeprefix(file)
+            operator = operator.model_copy(update={"use": use})
+        operators.append(operator)
+    return spec.model_copy(update={"world": spec.world.model_copy(update=files), "operators": tuple(operators)})
+
+
+def _operator_file(use: str) -> str:
+    place = use.rpartition(":")[0]
+    return place if place.endswith(".py") else ""
+
+
+def _relative(path: Path, folder: Path) -> str:
+    # Links are kept, so that a plan does not depend on where they lead, unless a .. steps back out of one.
+    relative = os.path.relpath(path, folder)
+    if os.path.realpath(folder / relative) != os.path.realpath(path):
+        relative = os.path.relpath(path.parent.resolve() / path.name, folder)
+    return Path(relative).as_posix()
+
+
+def _hint(folder: Path, written: str) -> str:
+    if "://" in written:
+        return "download it, and give its path"
+    if "*" in written:
+        return "patterns are not expanded: list each file"
+    parts = Path(written).parts
+    for at in reversed(range(len(parts))):
+        try:
+            names = [entry.name for entry in (folder / Path(*parts[:at]).expanduser()).iterdir()]
+        except OSError:
+            continue
+        if parts[at] in names and at + 1 < len(parts):
+            return f"{quoted(Path(*parts[: at + 1]).as_posix())} is not a folder"
+        if near := did_you_mean(parts[at], set(names) - {parts[at]}, limit=1):
+            return near + (f" (in place of {quoted(parts[at])})" if len(parts) > 1 else "")
+        break
+    return "a path is relative to the folder of the spec that names it"
