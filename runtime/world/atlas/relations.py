@@ -1,0 +1,90 @@
+"""The atlas's relations. A proof takes each list as complete, so each phrase claims no more than its source holds."""
+
+from ....compiler.spec import RelationSpec
+
+
+def _link(label: str, subject: str, phrase: str, object_: str, reverse: str) -> tuple[str, RelationSpec]:
+    return label, RelationSpec(
+        phrase=phrase,
+        reverse_phrase=reverse,
+        subject_noun=subject,
+        object_noun=object_,
+        symmetric=phrase == reverse,
+        transitive=False,
+    )
+
+
+def _value(label: str, subject: str, phrase: str, unit: str | None = None) -> tuple[str, RelationSpec]:
+    return label, RelationSpec(phrase=phrase, subject_noun=subject, unit=unit)
+
+
+LAND = "country or territory"
+
+# fmt: off
+RELATIONS = {
+    "type": ("type", RelationSpec(is_type=True)),
+    "borders": _link(
+        "land border", LAND, "shares a land border with {}", LAND, "shares a land border with {}"),
+    "continent": _link(
+        "continent", LAND, "is placed in {} by the UN geoscheme",
+        "continent", "is the continent of {} in the UN geoscheme"),
+    "region": _link(
+        "UN subregion", LAND, "belongs to {} in the UN geoscheme",
+        "region", "is the subregion of {} in the UN geoscheme"),
+    "time_zone": _link(
+        "time zone of the capital", LAND, "kept {} as standard time in its capital in 2025",
+        "time zone", "was standard time in the capital of {} in 2025"),
+    "capital": _link(
+        "capital", LAND, "has {} as its capital", "city", "is the capital of {}"),
+    "country": _link(
+        "country", "city", "is listed in the World Factbook as a main city of {}",
+        LAND, "has {} among its main cities"),
+    "airport": _link(
+        "airport", "city", "is served by {}", "airport", "serves {}"),
+    "language": _link(
+        "official language", LAND, "has {} as a nationwide official language",
+        "language", "is a nationwide official language of {}"),
+    "anthem": _link(
+        "national anthem", "country", "has {} as its national anthem", "anthem", "is the national anthem of {}"),
+    "heritage_site": _link(
+        "World Heritage Site", LAND, "has {} among its World Heritage Sites",
+        "heritage site", "is a World Heritage Site in {}"),
+    "currency": _link(
+        "currency", LAND, "has {} as an official currency", "currency", "is an official currency of {}"),
+    "export_partner": _link(
+        "top five export markets in 2023", LAND, "had {} among its top five export markets in 2023",
+        LAND, "was one of the top five export markets of {} in 2023"),
+    "import_partner": _link(
+        "top five sources of imports in 2023", LAND, "had {} among its top five sources of imports in 2023",
+        LAND, "was one of the top five sources of imports for {} in 2023"),
+    "export": _link(
+        "top five exported goods in 2023", LAND, "had {} among its top five exported goods in 2023",
+        "commodity", "ranked among the top five goods exported by {} in 2023"),
+    "member_of": _link(
+        "membership", LAND, "is a full member of {}", "organisation", "has {} as a full member"),
+    "territory_of": _link(
+        "sovereign state", "territory", "is a dependent or autonomous territory of {}",
+        "country", "has {} as a dependent or autonomous territory"),
+    "independent_from": _link(
+        "former ruling power", "country", "became independent from {}",
+        "state", "is a power from which {} became independent"),
+    "highest_point": _link(
+        "highest point", LAND, "has its highest point on {}", "summit", "is the highest point of {}"),
+    "coast": _link(
+        "coast", LAND, "has a coast on {}", "body of water", "washes the coast of {}"),
+    "river": _link(
+        "major river", LAND, "has {} among its major rivers in the World Factbook",
+        "river", "is listed in the World Factbook as a major river of {}"),
+    "lake": _link(
+        "major lake", LAND, "has {} among its major lakes in the World Factbook",
+        "lake", "is listed in the World Factbook as a major lake of {}"),
+    "population": _value("population", LAND, "has a population of {}"),
+    "urban_population": _value("population of the urban area", "city", "has an urban-area population of {}"),
+    "area": _value("area", LAND, "has a total area of {}", "square kilometres"),
+    "coastline": _value("length of coastline", LAND, "has a coastline that the World Factbook puts at {}", "km"),
+    "highest_elevation": _value("highest elevation", LAND, "rises to a greatest height of {}", "metres"),
+    "elevation": _value("elevation", "place", "has an elevation of {}", "metres"),
+    "length": _value("length", "river", "has a length that the World Factbook puts at {}", "km"),
+    "independence": _value("date of independence", "country", "declared or gained independence {}"),
+}
+# fmt: on
