@@ -11,11 +11,12 @@ def read_world(world: WorldSpec, folder: Path) -> Draft:
     """Everything that `world` names, with its paths taken from `folder`."""
     # `inputs` is imported on every run, and should not pay for these.
     from .documents import read_documents
-    from .facts import read_facts, read_wide_tables
+    from .facts import read_facts
     from .gathered import Gathered
     from .images import read_images
     from .names import Directory, read_aliases, read_labels
     from .settle import settle
+    from .wide import read_wide_tables
 
     gathered = Gathered(world)
     draft = gathered.draft

@@ -26,7 +26,7 @@ _FORMS = [
 ]
 _EITHER_ORDER = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})" + _TIME, re.IGNORECASE | re.ASCII)
 _ERA = re.compile(r"(?:AD )?([1-9]\d{0,4})(?: ?(BCE?|B\.C\.)| ?(?:AD|CE|A\.D\.))?", re.ASCII)
-SHORT_YEAR = re.compile(r"(?:\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d?-(?:\d\d|[A-Za-z]{3})-)\d\d" + _TIME)
+SHORT_YEAR = re.compile(r"(?:[0-3]?\d/[0-3]?\d/|[0-3]\d\.[01]\d\.|[0-3]?\d-[A-Za-z]{3}-)\d\d" + _TIME)
 """A date whose century is not given."""
 
 

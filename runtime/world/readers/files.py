@@ -1,6 +1,7 @@
 """Opens input files, and turns whatever is wrong with them into messages."""
 
 import lzma
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -18,7 +19,8 @@ MAX_RECORD = 64_000_000
 """Characters in a line of JSON or in a whole document."""
 
 _BLOCK = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
+_GARBLED = 0.2
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _SAVE_AS_UTF8 = 'save it as UTF-8 text (in Excel, "CSV UTF-8")'
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
@@ -79,7 +81,9 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
             yield stream
     except Exception as error:
         # Each decompressor has an error class of its own, and xopen chooses among them.
-        if isinstance(error, OSError | EOFError | lzma.LZMAError) or re.search("zlib|zstd", type(error).__module__):
+        if isinstance(error, OSError | EOFError | lzma.LZMAError) or re.search(
+            "zlib|igzip|zstd", type(error).__module__
+        ):
             cause = "the archive is cut short or corrupt" if path != unpacked(path) else "the file cannot be read"
             raise BadInput(Problem(f"{cause}: {error}", path)) from error
         raise
@@ -93,10 +97,15 @@ def open_text(path: Path, notes: list[str]) -> Iterator[TextIO]:
         head = stream.read(_BLOCK)
     if len(head) == _BLOCK:
         head = head[: (head.rfind(b"\n") + 1) // 2 * 2]  # Whole characters only.
-    match = from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    encoding = match.encoding if match and match.encoding != "utf_8" else "utf-8-sig"
+    # The library's own ranking prefers Windows-1252 for some valid UTF-8, so only its list of what fits is used.
+    matches = from_bytes(head, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    fitting = {
+        name for match in matches for name in match.could_be_from_charset if name != "cp1252" or match.chaos < _GARBLED
+    }
+    encoding = next((codec for name, codec in _ENCODINGS.items() if name in fitting), "utf-8-sig")
     if encoding == "cp1252":
-        notes.append(f"{path.name} was read as Windows-1252. If its names look wrong, {_SAVE_AS_UTF8}")
+        word = next(word for word in re.split(r"[\t\r\n,; ]", head.decode(encoding)) if not word.isascii())
+        notes.append(f'{path.name} was read as Windows-1252. If "{word[:40]}" looks wrong, {_SAVE_AS_UTF8}')
     with open_bytes(path) as stream:
         try:
             yield TextIOWrapper(stream, encoding, errors="surrogateescape")
@@ -110,7 +119,11 @@ def read_lines(path: Path, limit: int, notes: list[str]) -> Iterator[str]:
         number, unfinished = 1, ""
         while block := stream.read(max(_BLOCK, len(unfinished))):
             if junk := _NOT_TEXT.search(block):
-                cause = "this is binary data, not text" if junk[0] == "\0" else "this line is not UTF-8"
+                cause = (
+                    "this is binary data, or UTF-16 with no byte-order mark"
+                    if "\0" in block
+                    else "this line is not UTF-8"
+                )
                 raise BadInput(Problem(cause, path, number + block.count("\n", 0, junk.start()), hint=_SAVE_AS_UTF8))
             lines = (unfinished + block).split("\n")
             if len(lines[0]) > limit:

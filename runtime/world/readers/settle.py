@@ -18,7 +18,7 @@ _NOTHING = frozenset(
     {"", "n/a", "n.a.", "unknown", "none", "null", "nil", "nan", "-", "--", "–", "—", "?", "??", "tbd", "\\n", "<na>"}
     | {"not available", "not applicable", "inf", "-inf", "#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!"}
 )
-_CASE_MATTERS = re.compile(r"://|^_:|^\S*\d\S*$")
+_CASE_MATTERS = re.compile(r"://|^_:|^[^\s\d]*\d\S*$")
 """IRIs and codes."""
 
 
@@ -91,7 +91,10 @@ def _merge_cases(texts: list[str], uses: Indices, gathered: Gathered, *columns: 
     groups: defaultdict[int, list[int]] = defaultdict(list)
     for number in np.flatnonzero(uses).tolist():
         text = texts[number]
-        if not _CASE_MATTERS.search(text) and (earlier := first.setdefault(text.lower(), number)) != number:
+        if (
+            not _CASE_MATTERS.search(text)
+            and (earlier := first.setdefault(text.lower().replace("_", " "), number)) != number
+        ):
             groups[earlier].append(number)
     numbers = np.arange(len(texts), dtype=np.int32)
     merged = []
@@ -111,7 +114,9 @@ def _merge_cases(texts: list[str], uses: Indices, gathered: Gathered, *columns: 
     if merged:
         renumber(numbers, *columns)
         more = f" and {len(merged) - 3} more" if len(merged) > 3 else ""
-        gathered.draft.notes.append(f"names that differ only in case were read as one: {', '.join(merged[:3])}{more}")
+        gathered.draft.notes.append(
+            f"names that differ only in case or underscores were read as one: {', '.join(merged[:3])}{more}"
+        )
 
 
 def _take_names(rows: Rows, gathered: Gathered) -> None:

@@ -1,25 +1,21 @@
 """Finds the table in a text file or a spreadsheet, as people save them."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
-from .files import MAX_ROW, Problems, format_of, open_bytes, read_lines, tidy
+from .cells import SAMPLE, Row, sheet_rows, text_rows
+from .files import Problems, format_of, tidy
 
-Row = tuple[int, list[str]]
-"""A line number and its cells."""
 Roles = Mapping[str, Sequence[str]]
 """The headings that a column may have, best first."""
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_DELIMITERS = "\t;|,"
-_SAMPLE = 200
 _MAX_TITLE_ROWS = 10
+_NOT_A_HEADING = re.compile(r"(?!(?:19|20)\d\d$)\W*\d[\W\d]*|Q\d\d+")
 
 
 def heading(cell: str) -> str:
@@ -48,7 +44,7 @@ class Table:
         self.file = file
         self.notes = notes
         self.header: list[str] = []
-        self.sample = list(islice((row for row in rows if used_width(row[1])), _SAMPLE))
+        self.sample = list(islice((row for row in rows if used_width(row[1])), SAMPLE))
         self._rest = rows
         widths = Counter(used_width(cells) for _, cells in self.sample if not cells[0].startswith("#"))
         self.width = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
@@ -65,6 +61,18 @@ class Table:
             if sum(bool(cell.strip()) for cell in cells) >= max(2, self.width):
                 break
         return None
+
+    def first_full_row(self) -> int:
+        return next((index for index, (_, cells) in enumerate(self.sample) if used_width(cells) >= self.width), 0)
+
+    def starts_with_header(self) -> bool:
+        """Whether the first full row holds only words and years, none of which comes again in its column."""
+        first, *rest = (cells for _, cells in self.sample[self.first_full_row() :])
+        others = [cells for cells in rest if cells != first]
+        return not any(
+            _NOT_A_HEADING.fullmatch(cell) or (cell and any(cells[column : column + 1] == [cell] for cells in others))
+            for column, cell in enumerate(first)
+        )
 
     def skip_title(self, rows: int | None = None) -> None:
         """Drops the leading rows: by default those with a single cell."""
@@ -112,10 +120,8 @@ class Table:
 
 def read_tables(path: Path, notes: list[str]) -> Iterator[Table]:
     """The table in a text file, or one for each visible sheet of a workbook."""
-    if format_of(path) in _SPREADSHEETS:
-        tables = _sheets(path, notes)
-    else:
-        tables = [Table(path, _text_rows(path, notes), notes)]
+    sheets = sheet_rows(path) if format_of(path) in _SPREADSHEETS else [(path, text_rows(path, notes))]
+    tables = [Table(file, rows, notes) for file, rows in sheets]
     if not any(table.sample for table in tables):
         notes.append(f"{path.name} is empty")
     elif all(table.width < 2 for table in tables):
@@ -128,69 +134,3 @@ def read_tables(path: Path, notes: list[str]) -> Iterator[Table]:
             yield table
         elif table.sample:
             notes.append(f"{table.file.name} has only one column, and was not read")
-
-
-def _text_rows(path: Path, notes: list[str]) -> Iterator[Row]:
-    lines = read_lines(path, MAX_ROW, notes)
-    head = list(islice(lines, _SAMPLE))
-    delimiters = _DELIMITERS
-    if head and (stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', head[0], re.IGNORECASE)):
-        head[0], delimiters = "", stated[1]
-    delimiter, width = _choose_delimiter(head, delimiters)
-    numbered = enumerate(pairwise(chain(head, lines, [""])), 1)
-    for number, (line, following) in numbered:
-        cells = line.split(delimiter)
-        if '"' in line and not line.startswith("# "):
-            # Tab-separated files often leave quotes bare, so there a quote cannot join two whole rows.
-            whole = delimiter == "\t" and len(cells) >= width and (not following or following.count("\t") >= width - 1)
-            more = () if whole else (f"\n{text}" for _, (text, _) in numbered)
-            try:
-                cells = next(csv.reader(chain([line], more), delimiter=delimiter, strict=True, skipinitialspace=True))
-            except csv.Error as error:
-                if not whole:
-                    hint = 'close the quote, or write a quote inside a name twice: "the ""Big"" one"'
-                    raise BadInput(
-                        Problem(f"unmatched quote ({error})", path, number, shown=line, hint=hint)
-                    ) from error
-        yield number, cells
-
-
-def _choose_delimiter(lines: list[str], delimiters: str) -> tuple[str, int]:
-    """The separator that cuts the most lines into the same number of cells, and that number."""
-    unquoted = [re.sub(r'"[^"\t]*"', "", line) for line in lines if not line.startswith("# ")]
-    scores = []
-    for delimiter in delimiters:
-        counts = Counter(line.count(delimiter) for line in unquoted if delimiter in line)
-        agreeing, count = max(((agreeing, count) for count, agreeing in counts.items()), default=(0, 0))
-        # Names hold commas, but hardly ever tabs.
-        tabbed = delimiter == "\t" and 2 * counts.total() > sum(map(bool, unquoted))
-        scores.append((tabbed, agreeing, delimiter == ";" and count > 0 and "," not in "".join(unquoted[:1]), count))
-    best = scores.index(max(scores))
-    return delimiters[best], scores[best][-1] + 1
-
-
-def _sheets(path: Path, notes: list[str]) -> list[Table]:
-    from io import BytesIO
-
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    with open_bytes(path) as stream:
-        content = BytesIO(stream.read())
-    tables = []
-    try:
-        book = CalamineWorkbook.from_filelike(content)
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        for name in names:
-            sheet = book.get_sheet_by_name(name)
-            rows = enumerate(([*map(_cell_text, row)] for row in sheet.to_python()), (sheet.start or (0, 0))[0] + 1)
-            tables.append(Table(path.with_name(f"{path.name}[{name}]") if len(names) > 1 else path, rows, notes))
-    except CalamineError as error:
-        raise BadInput(Problem(f"this is not a spreadsheet that can be read: {error}", path)) from error
-    return tables
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        # A fourth decimal keeps 1.234 from looking like a thousand.
-        return re.sub(r"^(-?[1-9]\d{0,2}\.\d{3})$", r"\g<1>0", f"{cell:.15g}")
-    return cell.isoformat() if isinstance(cell, date) else str(cell)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..draft import ValueKind
 from .columns import MAY_BE_VALUE, Column, are_years, lacks_century, names_time, read_column, relation_words
@@ -39,16 +40,17 @@ def take_values(rows: Rows, is_entity: Mask, gathered: Gathered) -> None:
             texts = [rows.texts[text] for text in objects.tolist()]
             if column := read_column(_words(relation, gathered), texts, is_entity[objects].tolist()):
                 found.append(_Found(relation, column, texts, group, text_of_row))
-            elif "/" in texts[0] or names_time(_words(relation, gathered)):
-                if lacks_century(texts):
-                    message = f'the dates of "{relation}" do not give their century, as in "{texts[text_of_row[0]]}"'
-                    problems.add(gathered.problem(int(group[0]), message, "write years with four digits"))
+                if is_entity[objects].all():
+                    gathered.note(int(group[0]), f'"{relation}" was read as {column.kind}s, though they are also ids')
+            elif lacks_century(texts):
+                message = f'the dates of "{relation}" do not give their century, as in "{texts[text_of_row[0]]}"'
+                problems.add(gathered.problem(int(group[0]), message, "write years with four digits"))
         conventions: defaultdict[ValueKind, set[str]] = defaultdict(set)
         for each in found:
             conventions[each.column.kind] |= each.column.conventions()
         for each in found:
             values = _values(each, conventions[each.column.kind], gathered, problems)
-            _take(each, np.array(values)[each.text_of_row], rows, gathered)
+            _take(each, np.array(values, np.float64)[each.text_of_row], rows, gathered)
 
 
 def _words(relation: str, gathered: Gathered) -> str:
@@ -79,9 +81,7 @@ def _values(found: _Found, elsewhere: set[str], gathered: Gathered, problems: Pr
     return values
 
 
-def _take(
-    found: _Found, values: "np.ndarray[tuple[int], np.dtype[np.float64]]", rows: Rows, gathered: Gathered
-) -> None:
+def _take(found: _Found, values: NDArray[np.float64], rows: Rows, gathered: Gathered) -> None:
     column, known = found.column, ~np.isnan(values)
     rows.open[found.rows] = False
     series = gathered.series[found.relation, column.kind, column.unit]

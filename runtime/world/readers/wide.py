@@ -1,0 +1,80 @@
+"""Reads tables with a row for each entity and a column for each relation."""
+
+import re
+from pathlib import Path
+
+from ....compiler.errors import BadInput, Problem
+from .files import Problems, tidy
+from .gathered import Gathered
+from .names import LABEL_WORDS, split_values
+from .tables import Table, heading, read_tables
+
+ENTITY_WORDS = ("id", "name", "title", "entity")
+_ROW_NUMBER_WORDS = ("", "unnamed 0", "no", "row", "index")
+
+
+def read_wide_tables(path: Path, gathered: Gathered) -> None:
+    for table in read_tables(path, gathered.draft.notes):
+        read_wide(table, gathered)
+
+
+def read_wide(table: Table, gathered: Gathered) -> None:
+    _take_header(table)
+    entity, relations = _layout(table)
+    # A name may hold a semicolon, and an entity has only one.
+    columns = [(column, relation, heading(relation) not in LABEL_WORDS) for column, relation in relations.items()]
+    seen: set[str] = set()
+    repeated = []
+    gathered.start_file(table.file)
+    with Problems() as problems:
+        for line, cells in table.rows(problems):
+            name = cells[entity].strip()
+            filled = [column for column in columns if cells[column[0]].strip()]
+            if name.lower() in ("total", "totals", "grand total") and all(
+                re.search(r"\d", cells[column]) for column, _, _ in filled
+            ):
+                table.note(line, "the row of totals was not read")
+                continue
+            if name in seen:
+                repeated.append((line, name))
+            seen.add(name)
+            for column, relation, may_be_several in filled:
+                if not relation:
+                    problems.add(Problem(f'"{cells[column]}" is in a column with no heading', table.file, line))
+                for value in split_values(cells[column]) if may_be_several else [cells[column]]:
+                    gathered.row(name, relation, value, line)
+    if repeated:
+        line, name = repeated[0]
+        table.note(line, f'"{name}" has an earlier row, and both are read as one entity. Such rows: {len(repeated)}')
+
+
+def _take_header(table: Table) -> None:
+    table.skip_title(table.first_full_row())
+    if not table.starts_with_header():
+        line, cells = table.sample[0]
+        hint = "add a first row that names each column"
+        raise BadInput(Problem("this row is data, not a header", table.file, line, shown=" | ".join(cells), hint=hint))
+    table.take_header()
+
+
+def _layout(table: Table) -> tuple[int, dict[int, str]]:
+    """The entity's column, and the relation of each other column."""
+    words = [heading(cell) for cell in table.header]
+    rows = [cells for _, cells in table.sample if len(cells) >= table.width]
+
+    def repeats(column: int) -> bool:
+        return len({cells[column] for cells in rows}) < len(set(map(tuple, rows)))
+
+    def numbers_rows(column: int) -> bool:
+        return words[column] in _ROW_NUMBER_WORDS and not re.search(r"[^\d\s]", "".join(row[column] for row in rows))
+
+    # Exports from pandas and R start with the row's number.
+    first = entity = next((column for column in range(table.width - 1) if not numbers_rows(column)), 0)
+    if words[first] not in ENTITY_WORDS and not words[first].endswith(" id") and repeats(first):
+        entity = next((at for at, word in enumerate(words) if word in ENTITY_WORDS and not repeats(at)), first)
+        if entity != first:
+            table.notes.append(f'{table.file.name}: the entities were taken from "{tidy(table.header[entity])}"')
+    relations = {column: tidy(table.header[column]) for column in range(first, table.width) if column != entity}
+    if words[entity].split()[-1:] == ["id"] and "title" in words and not LABEL_WORDS.intersection(words):
+        relations[words.index("title")] = "name"
+    return entity, relations
