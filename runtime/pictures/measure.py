@@ -89,10 +89,10 @@ def _design_colour(named: NDArray[np.uint8], ground: int) -> int:
     patches = unsure[1:, 1:] & unsure[:-1, 1:] & unsure[1:, :-1] & unsure[:-1, :-1]
     others = areas[:UNSURE].sum() - areas[colour] + patches.sum() / named.size
     # A design that shuts in much of the ground's colour may be a plate with a design of that colour on it.
-    design = named != ground
+    design = named == colour
     shut_in = ~design
     for axis in (0, 1):
         before = design.cumsum(axis)
         shut_in &= (before > 0) & (before < design.sum(axis, keepdims=True))
-    plain = others <= 0.015 * areas[colour] and shut_in.mean() <= 0.35 * areas[colour]
+    plain = others <= 0.015 * areas[colour] and shut_in.mean() <= 0.2 * areas[colour]
     return colour if plain and areas[colour] >= 0.015 else UNSURE

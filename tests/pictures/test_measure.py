@@ -129,3 +129,8 @@ def test_no_wording_holds_an_answer():
     wordings = [wording for group in QUESTIONS.values() for wording in group]
     assert all(wording.count("{}") == 1 for wording in wordings)
     assert [(word, wording) for word in words for wording in wordings if word in wording.lower()] == []
+
+
+def test_a_plate_with_a_design_on_it_has_no_one_colour(factbook):
+    tunisia = factbook[0]["ts"]
+    assert tunisia.seen == {"main_colour": "red"}
