@@ -177,14 +177,13 @@ Modes = Annotated[
     dict[Mode, Share], AfterValidator(_mix), BeforeValidator(_shares, json_schema_input_type=Mode | dict[Mode, Share])
 ]
 _Bounds = Depth | Annotated[list[Depth], Field(min_length=1, max_length=2)]
-# The tags are in brackets, as pydantic's own "[key]" is, to tell them from keys in an error's location.
 Depths = Annotated[
     Annotated[
         tuple[Depth, Depth],
         AfterValidator(_rising),
         BeforeValidator(_bounds, json_schema_input_type=_Bounds),
-        Tag("[range]"),
+        Tag("range"),
     ]
-    | Annotated[dict[Depth, Share], AfterValidator(_mix), BeforeValidator(_depth_shares), Tag("[mix]")],
-    Discriminator(lambda value: "[mix]" if isinstance(value, Mapping) else "[range]"),
+    | Annotated[dict[Depth, Share], AfterValidator(_mix), BeforeValidator(_depth_shares), Tag("mix")],
+    Discriminator(lambda value: "mix" if isinstance(value, Mapping) else "range"),
 ]

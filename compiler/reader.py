@@ -17,6 +17,7 @@ MAX_VALUES = 100_000
 MAX_NESTING = 32
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+_TOO_DEEP = f"values nest more than {MAX_NESTING} deep"
 _QUOTING = "check the indentation and brackets, and quote any text that holds : # { } or starts with a symbol"
 
 
@@ -35,7 +36,7 @@ def read_source(path: Path, name: Path, folder: Path) -> Source:
         raise BadInput(
             Problem("this is not UTF-8", name, len(lines), len(lines[-1]) + 1, hint="save it as UTF-8")
         ) from None
-    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"), folder)
+    return Source(name, text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), folder)
 
 
 def read_tree(source: Source, problems: list[Problem], start: int = 0) -> Node:
@@ -48,6 +49,8 @@ def read_tree(source: Source, problems: list[Problem], start: int = 0) -> Node:
         return _Reader(source, start, problems).document()
     except yaml.MarkedYAMLError as error:
         raise BadInput(_syntax_problem(error, source, start)) from None
+    except UnicodeDecodeError:  # the parser decodes a tag's %-escapes
+        raise BadInput(source.problem(source.text.index("%"), "YAML tags are not allowed", "remove the tag")) from None
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError, source: Source, start: int) -> Problem:
@@ -55,6 +58,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError, source: Source, start: int) -> 
     if position is None or position >= len(source.text.rstrip()) or "expected ':'" in str(error.problem):
         position = opened if opened is not None else len(source.text)
     position = min(position, len(source.text.rstrip()))
+    if "nesting depth" in str(error.problem):  # the scanner looks ahead, and can meet its own limit first
+        return source.problem(position, _TOO_DEEP)
     if source.text.startswith("\t", position):
         return source.problem(position, "YAML does not allow a tab here", "indent with spaces")
     return source.problem(position, f"this is not valid YAML: {error.problem}", _QUOTING)
@@ -144,7 +149,7 @@ class _Reader:
         self._characters += characters
         self._deepest = max(self._deepest, depth)
         if depth > MAX_NESTING:
-            raise self._refusal(event, f"values nest more than {MAX_NESTING} deep")
+            raise self._refusal(event, _TOO_DEEP)
         if self._values > MAX_VALUES or self._characters > MAX_BYTES:
             raise self._refusal(event, f"a spec cannot pass {MAX_VALUES:,} values or 1 MiB, with its aliases expanded")
 

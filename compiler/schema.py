@@ -49,12 +49,8 @@ class _AsWritten(GenerateJsonSchema):
         return {"anyOf": [self.generate_inner(choice) for choice in schema["choices"].values()]}
 
     def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
-        mapping = super().dict_schema(schema)
-        if (keys := self.generate_inner(schema["keys_schema"])) != _SCALAR:
-            mapping["propertyNames"] = keys
-        if isinstance(values := mapping.get("additionalProperties"), dict):
-            mapping["additionalProperties"] = self._or_null(values)
-        return mapping
+        keys, values = self.generate_inner(schema["keys_schema"]), self.generate_inner(schema["values_schema"])
+        return {"type": "object", "propertyNames": keys, "additionalProperties": self._or_null(values)}
 
     def model_field_schema(self, schema: core_schema.ModelField) -> JsonSchemaValue:
         field = super().model_field_schema(schema)

@@ -71,17 +71,23 @@ def _setting(node: Node, keys: Keys) -> str | float | bool:
 
 def _problem(details: ErrorDetails, tree: Node) -> Problem | None:
     kind, given, context = details["type"], details["input"], details.get("ctx", {})
-    keys = tuple(key for key in details["loc"] if key not in ("[key]", "[range]", "[mix]"))
+    keys = details["loc"]
+    if keys[:2] == ("questions", "depth"):
+        keys = keys[:2] + keys[3:]  # the third part names the form that was tried
+    about_key = kind != "extra_forbidden" and keys[2:][-1:] == ("[key]",)
+    keys = keys[:-1] if about_key else keys
     node = tree.nearest(keys)
     if kind == "extra_forbidden":
         return _unknown_key(node.key or node, keys)
     if kind == "missing":
         return _missing_key(tree.nearest(keys[:-1]), keys)
     label = _label(keys)
-    if details["loc"][-1:] == ("[key]",):
+    if about_key:
         label = f"a key of {_label(keys[:-1])}"
         if isinstance(tree.nearest(keys[:-1]).value, dict):
             node = node.key or node
+    elif isinstance(tree.nearest(keys[:-1]).value, list):
+        label = f"an item of {label}"
     if isinstance(refusal := context.get("error"), Refusal):
         return node.problem(f"{label} {refusal}", refusal.hint)
     if kind == "literal_error":
@@ -98,7 +104,7 @@ def _problem(details: ErrorDetails, tree: Node) -> Problem | None:
     if given is None:
         return node.problem(f"{label} has no value", "give it one, or leave it out: it removes nothing")
     wanted = _WANTED.get(kind, "a valid value").format_map(context)
-    found = "" if keys[:1] == ("models",) else f", not {node.text if context else described(given)}"
+    found = "" if keys[:1] == ("models",) else f", not {node.text if '_than' in kind else described(given)}"
     return node.problem(f"{label} must be {wanted}{found}", _shape_hint(kind, keys, given))
 
 

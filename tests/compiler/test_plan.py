@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+
+from unibrowse.compiler.lower import BUILT_IN, lower
+
+FULL = """\
+world: {triples: facts.tsv, images: images.csv}
+domains: {towns: {where: 'type == "city"', weight: 2}, rest: {}}
+questions: {count: 100, modes: {text: 0.7, image_to_text: 0.3, text_to_image: 0}}
+operators: [{use: mine:KeepURLShort, settings: {limit: 3}}, {use: mine:KeepURLShort}, {use: mine:Select}]
+models:
+  main: {base_url: "http://127.0.0.1:8000/v1", model: m, api_key_env: MY_KEY}
+wording: {model: main}
+cold_start: {count: 20}
+rollouts: {agent: main}
+select: {keep: pass_rate < 1}
+"""
+
+
+def test_the_least_spec(loaded):
+    plan = lower(loaded("world: {builtin: atlas}"))
+    assert plan.file == Path("spec.plan.json")
+    assert [step.id for step in plan.steps] == ["world", "graph", "walk", "split", "questions"]
+    assert plan.step("walk").settings == {
+        "domains": {"all": {"where": None, "weight": 1}},
+        "depth": [2, 4],
+        "modes": {"text": 1},
+        "spare_clues": 0,
+        "faces": False,
+    }
+
+
+def test_every_step(loaded):
+    plan = lower(loaded(FULL))
+    assert [(step.id, *step.inputs) for step in plan.steps] == [
+        ("world",),
+        ("graph", "world"),
+        ("walk", "world"),
+        ("split", "walk"),
+        ("pictures", "split", "world"),
+        ("keep_url_short", "pictures"),
+        ("keep_url_short_2", "keep_url_short"),
+        ("select_2", "keep_url_short_2"),
+        ("wording", "select_2"),
+        ("questions", "wording"),
+        ("cold_start", "questions", "world"),
+        ("rollouts", "questions", "world"),
+        ("select", "rollouts"),
+    ]
+    assert {step.id for step in plan.steps if step.operator != "user"} == set(BUILT_IN)
+    assert plan.step("keep_url_short").settings == {"use": "mine:KeepURLShort", "settings": {"limit": 3}}
+    assert plan.step("cold_start").settings == {"agent": "scripted", "count": 20}
+    assert plan.step("rollouts").settings["agent"]["model"] == "m"
+    assert plan.step("questions").settings["quotas"] == {
+        "modes": {"image_to_text": 30, "text": 70},
+        "domains": {"rest": 33, "towns": 67},
+        "depths": {"2": 34, "3": 33, "4": 33},
+    }
+
+
+def test_the_json_holds_nothing_of_this_machine(loaded, tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_KEY", "SECRET")
+    plan = lower(loaded(FULL, f"world.triples={tmp_path}/facts.tsv", "runtime.concurrency=3"))
+    text = plan.to_json()
+    assert text == lower(loaded(FULL)).to_json()
+    assert not any(word in text for word in ("SECRET", str(tmp_path), "concurrency"))
+    assert json.loads(text) | {"steps": []} == {"version": 1, "name": "spec", "seed": 0, "hash": plan.hash, "steps": []}
+
+
+def test_writing_out_a_default_changes_nothing(loaded):
+    spelt = ["domains.all={weight: 1}", "questions.modes=text", "split={train: 0.80, test: 0.1, validation: 1e-1}"]
+    assert lower(loaded("world: {builtin: atlas}", *spelt)).hash == lower(loaded("world: {builtin: atlas}")).hash
+
+
+def test_describe_shows_steps_and_quotas(loaded):
+    plan = lower(loaded(FULL))
+    rows = [" ".join(line.split()) for line in plan.describe().splitlines()]
+    assert f"questions wording {plan.step('questions').hash[:8]} count: 100" in rows
+    assert "quotas.modes: image_to_text=30, text=70" in rows
