@@ -7,7 +7,10 @@ from .relations import RELATIONS
 from .sources import Country, fold, unaccented, without_brackets
 
 # How the Factbook's lists write countries, where that is no name for an answer.
-SHORTHAND = {"US": "US", "NZ": "NZ", "Gaza Strip": "PS", "West Bank": "PS"}
+SHORTHAND = {
+    "Bahamas, The": "BS", "Congo, Republic of the": "CG", "Gambia, The": "GM", "Gaza Strip": "PS", "NZ": "NZ",
+    "S. Korea": "KR", "US": "US", "West Bank": "PS",
+}  # fmt: skip
 
 
 class Builder:

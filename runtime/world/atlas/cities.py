@@ -8,30 +8,35 @@ import airportsdata
 from .builder import Builder
 from .sources import Country, fold, leading_number, split_list, without_brackets
 
-# The sources' names for a city, then its label. With no label it is not one city.
+# A source's name for a city, then its label. Case, accents and hyphens do not count in the first.
 RENAMED = {
-    fold(old): new
-    for old, _, new in (
-        pair.partition("=")
-        for pair in (
-            "Ad Dammam=Dammam|Ar-Rayyan=Al Rayyan|Bangalore=Bengaluru|Blantyre-Limbe=Blantyre|Bur Sa'id=Port Said|"
-            "Cagayan de Oro City=Cagayan de Oro|Chon Buri|Concepcion=Concepción|Daejon=Daejeon|"
-            "Dallas-Fort Worth=Dallas|Davao=Davao City|Djibouti=Djibouti City|Dnipropetrovsk=Dnipro|Esfahan=Isfahan|"
-            "Fes=Fez|Grand Turk=Cockburn Town|Hai Phong=Haiphong|Hamah=Hama|Hargeysa=Hargeisa|Hims=Homs|"
-            "Hufuf-Mubarraz|Kitakyushu-Fukuoka|Krakow=Kraków|Kuwait=Kuwait City|"
-            "Los Angeles-Long Beach-Santa Ana=Los Angeles|Luxembourg=Luxembourg City|"
-            "Marseille-Aix-en-Provence=Marseille|Medellin=Medellín|Misratah=Misrata|Mombassa=Mombasa|"
-            "New York=New York City|New York-Newark=New York City|Nizhniy Novgorod=Nizhny Novgorod|"
-            "Nothaburi=Nonthaburi|Nur-Sultan=Astana|Papeete=Papeete|Port Elizabeth=Gqeberha|Rangoon=Yangon|"
-            "Samut Prakan|San Marino=City of San Marino|Santa Cruz=Santa Cruz de la Sierra|"
-            "Sekondi Takoradi=Sekondi-Takoradi|Shimkent=Shymkent|Shizuoka-Hamamatsu|Songkla|Southampton/Portsmouth|"
-            "St. George's=Saint George's|St. Peter Port=Saint Peter Port|Tarawa=South Tarawa|Tel Aviv-Yafo=Tel Aviv|"
-            "The Settlement=Flying Fish Cove|Toluca de Lerdo=Toluca|Washington=Washington, D.C.|"
-            "Washington, D.C.=Washington, D.C.|West Rand|West Yorkshire|Zanzibar=Zanzibar City"
-        ).split("|")
-    )
-}
-OTHER_NAMES = {"Chittagong": "Chattogram", "Kyiv": "Kiev", "Naypyidaw": "Nay Pyi Taw", "Ulaanbaatar": "Ulan Bator"}
+    "Ad Dammam": "Dammam", "Ar-Rayyan": "Al Rayyan", "Bangalore": "Bengaluru", "Blantyre-Limbe": "Blantyre",
+    "Bur Sa'id": "Port Said", "Cagayan de Oro City": "Cagayan de Oro", "Concepcion": "Concepción", "Daejon": "Daejeon",
+    "Dallas-Fort Worth": "Dallas", "Dar es Salaam": "Dar es Salaam", "Davao": "Davao City", "Djibouti": "Djibouti City",
+    "Dnipropetrovsk": "Dnipro", "Esfahan": "Isfahan", "Fes": "Fez", "Grand Turk": "Cockburn Town",
+    "Hai Phong": "Haiphong", "Hamah": "Hama", "Hargeysa": "Hargeisa", "Hims": "Homs", "Krakow": "Kraków",
+    "Kuwait": "Kuwait City", "Los Angeles-Long Beach-Santa Ana": "Los Angeles", "Luxembourg": "Luxembourg City",
+    "Marseille-Aix-en-Provence": "Marseille", "Medellin": "Medellín", "Misratah": "Misrata", "Mombassa": "Mombasa",
+    "New York": "New York City", "New York-Newark": "New York City", "Nizhniy Novgorod": "Nizhny Novgorod",
+    "Nothaburi": "Nonthaburi", "Nur-Sultan": "Astana", "Papeete": "Papeete", "Port Elizabeth": "Gqeberha",
+    "Port Vila": "Port Vila", "Rangoon": "Yangon", "San Marino": "City of San Marino",
+    "Santa Cruz": "Santa Cruz de la Sierra", "Sekondi Takoradi": "Sekondi-Takoradi", "Shimkent": "Shymkent",
+    "St. George's": "Saint George's", "St. Peter Port": "Saint Peter Port", "Tarawa": "South Tarawa",
+    "Tel Aviv-Yafo": "Tel Aviv", "The Settlement": "Flying Fish Cove", "Toluca de Lerdo": "Toluca",
+    "Valparaiso": "Valparaíso", "Washington": "Washington, D.C.", "Washington, D.C.": "Washington, D.C.",
+    "Zanzibar": "Zanzibar City",
+}  # fmt: skip
+LABELS = {fold(name): label for name, label in RENAMED.items()}
+# Urban areas that are provinces or several cities.
+NOT_CITIES = {
+    "Chon Buri", "Hufuf-Mubarraz", "Kitakyushu-Fukuoka", "Samut Prakan", "Shizuoka-Hamamatsu", "Songkla",
+    "Southampton/Portsmouth", "West Rand", "West Yorkshire",
+}  # fmt: skip
+OTHER_NAMES = {
+    "Chittagong": "Chattogram", "Ho Chi Minh City": "Saigon", "Kyiv": "Kiev", "Marrakech": "Marrakesh",
+    "Naypyidaw": "Nay Pyi Taw", "New Delhi": "Delhi", "New York City": "New York", "Odesa": "Odessa",
+    "Ulaanbaatar": "Ulan Bator", "Washington, D.C.": "Washington",
+}  # fmt: skip
 # A city that is its whole country is one entity, the country.
 CITY_STATES = {"GI", "HK", "MC", "MO", "SG", "VA"}
 # Capitals that one source lacks or has out of date.
@@ -40,8 +45,14 @@ CAPITALS = {"BI": "Gitega", "MD": "Chișinău", "MM": "Naypyidaw", "XK": "Pristi
 DOUBTFUL_CAPITALS = {"GQ", "IL", "MS", "YE"}
 CONTESTED_CITIES = {"Donetsk", "Hargeisa", "Jerusalem", "Laayoune"}
 
-# Closed, replaced, without scheduled flights or badly named in airportsdata.
-UNFIT_AIRPORTS = {"ANK", "DKR", "HLA", "IEV", "ISL", "PNH"}
+UNFIT_AIRPORTS = {
+    # Closed, contested, or with few or no scheduled flights.
+    "ADJ", "ANK", "DIA", "DKR", "EAX", "ECN", "HLA", "IEV", "ILS", "ISL", "OSF", "PLU", "PNH", "SYQ", "TIP", "TXL",
+    # Misspelt or under a former name.
+    "ACC", "AUH", "BDA", "BSB", "DCA", "GND", "HRE", "LGA", "LLW", "NKC", "NKM", "TIA",
+    # As much another city's airport.
+    "AVV", "CRL", "DFW", "EBB", "ICN", "LTN", "TPE", "TRF", "UKB", "VCP",
+}  # fmt: skip
 NEARBY_KM = 80
 METRES_PER_FOOT = 0.3048
 
@@ -60,7 +71,7 @@ def add(builder: Builder) -> None:
 
 
 def _label(name: str) -> str:
-    return RENAMED.get(fold(name), name)
+    return LABELS.get(fold(name), name)
 
 
 def _add_city(builder: Builder, country: Country, name: str) -> str:
@@ -70,7 +81,7 @@ def _add_city(builder: Builder, country: Country, name: str) -> str:
         record = builder.draft.doubt if label in CONTESTED_CITIES else builder.draft.link
         record(city, "country", country.id)
     # A hyphenated source name is a conurbation, not another name for the city.
-    aliases = [OTHER_NAMES.get(label, label), label if "-" in name else name]
+    aliases = [OTHER_NAMES.get(label, label), label.replace("Saint ", "St. "), label if "-" in name else name]
     return builder.entity(city, "city", label, aliases)
 
 
@@ -78,7 +89,8 @@ def _add_capital(builder: Builder, country: Country) -> str | None:
     stated = [without_brackets(name) for name in split_list(country["Government/Capital/name"], ";")]
     other = country.info.get("capital") or ""
     agreed = len(stated) == 1 and fold(_label(stated[0])) == fold(_label(other))
-    name = CAPITALS.get(country.code) or (other if agreed and not other.isascii() else agreed and stated[0])
+    # Of two spellings, the one with accents is the fuller.
+    name = CAPITALS.get(country.code) or (agreed and (stated[0] if other.isascii() else other))
     if not name or country.code in DOUBTFUL_CAPITALS:
         builder.draft.doubt(country.id, "capital")
         return None
@@ -95,8 +107,8 @@ def _add_urban_areas(builder: Builder, country: Country) -> list[str]:
     cities = []
     for number, written in re.findall(r"(\d[\d,.]*(?: million)?) (\D+?)[,; ]*(?=\d|$)", text, re.MULTILINE):
         name = written.title() if written.isupper() else written
-        if label := _label(name):
-            city = _add_city(builder, country, known.get(fold(label), name))
+        if name not in NOT_CITIES:
+            city = _add_city(builder, country, known.get(fold(_label(name)), name))
             builder.number(city, "urban_population", leading_number(number))
             cities.append(city)
     return cities
@@ -111,11 +123,12 @@ def _add_airports(builder: Builder, cities: dict[tuple[str, str], str], capitals
             cities.get((airport["country"], fold(_label(name)))) for name in (airport["city"], grouped.get(code, ""))
         )
         notable = group or (own and own in capitals and "International" in airport["name"])
-        if not notable or code in UNFIT_AIRPORTS or re.search(r"[/(]|Base", airport["name"]):
+        if not notable or code in UNFIT_AIRPORTS or re.search(r"[/(]| - |Base", airport["name"]):
             continue
         name = airport["name"]
         entity = builder.entity(f"airport/{code}", "airport", name, [name.replace(" International", "")])
-        builder.number(entity, "elevation", round(airport["elevation"] * METRES_PER_FOOT))
+        # An elevation of 0 stands for an unknown one.
+        builder.number(entity, "elevation", round(airport["elevation"] * METRES_PER_FOOT) or None)
         has_rival = any(other is not airport and _near(airport, other) for other in airports.values())
         for city in sorted(filter(None, {own, group})):
             builder.draft.link(city, "airport", entity)

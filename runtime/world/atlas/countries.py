@@ -28,6 +28,8 @@ REGION_ALIASES = {
     "Western Africa": "West Africa",
     "Western Asia": "West Asia",
 }
+# The Factbook gives these capitals' summer time.
+CAPITAL_HOURS = {"AU": 10, "CL": -4}
 # Summer time is ahead of standard time, and one of these days is free of it in each hemisphere.
 WINTER_DAYS = (datetime(2025, 1, 15, tzinfo=UTC), datetime(2025, 7, 15, tzinfo=UTC))
 
@@ -48,7 +50,7 @@ def _aliases(country: Country) -> list[str]:
     names = [*country.names, country.names[0].replace("Saint ", "St. ")]
     if long_form and long_form != "none" and country.code != "MM":  # The Union of Burma ended in 1989.
         names.append(without_brackets(long_form).removeprefix("The "))
-    return [name for name in names if not re.search(r", (The|Republic)|^S\. ", name)]
+    return names
 
 
 def _add_borders(builder: Builder) -> None:
@@ -94,7 +96,7 @@ def _add_time_zone(builder: Builder, country: Country, offsets: set[timedelta]) 
     # The Factbook lags behind changes of clock, so it only picks the capital's zone among several.
     stated = re.match(r"UTC ?([+-]?[\d.]+)", country["Government/Capital/time difference"])
     if stated and len(offsets) != 1:
-        offset = timedelta(hours=float(stated[1]))
+        offset = timedelta(hours=CAPITAL_HOURS.get(country.code, float(stated[1])))
         offsets = {offset} & offsets if offsets else {offset}
     if not stated or not offsets:
         builder.draft.doubt(country.id, "time_zone")

@@ -13,6 +13,7 @@ SAME_LANGUAGE = {"nb": "no", "nn": "no", "gsw": "de", "zdj": "swb", "wni": "swb"
 LANGUAGE_NAMES = {
     "bn": "Bengali|Bangla",
     "cnr": "Montenegrin",
+    "crs": "Seychellois Creole|Seselwa",
     "dv": "Dhivehi|Divehi|Maldivian",
     "fa": "Persian|Farsi",
     "fil": "Filipino|Tagalog",
@@ -21,6 +22,7 @@ LANGUAGE_NAMES = {
     "nd": "Northern Ndebele",
     "nr": "Southern Ndebele",
     "ny": "Chichewa|Chewa|Nyanja",
+    "rar": "Cook Islands Māori|Rarotongan",
     "rn": "Kirundi|Rundi",
     "sl": "Slovene|Slovenian",
     "ss": "Swazi|Swati|siSwati",
@@ -35,12 +37,12 @@ LANGUAGE_NAMES = {
 # Changes to CLDR, which also counts widely used languages and lags behind constitutions.
 # + adds a language, - removes one, ? doubts one, and a lone ? says that the list is incomplete.
 LANGUAGE_CHANGES = {
-    "BF": "-fr ?", "BO": "+gn ?", "CK": "+rar", "CW": "+en", "DZ": "-fr +tzm", "EC": "?qu", "EH": "?", "ER": "?",
-    "ET": "?", "HK": "?yue", "IL": "-ar", "JE": "+fr", "GG": "+fr", "MA": "-fr", "ME": "+cnr ?sr", "MG": "-en",
-    "MH": "?", "MK": "+sq", "ML": "-fr +bm ?", "MO": "?yue", "MP": "+ch ?", "NE": "-fr ?ha", "NF": "?", "NG": "-yo",
-    "NZ": "?", "PE": "?ay", "PF": "?ty", "PG": "?", "RW": "+sw", "SC": "+crs", "SN": "?wo", "TN": "-fr",
-    "TW": "-nan -hak ?", "UA": "-ru", "VA": "?", "ZA": "+af +nr +nso +ss +st +tn +ts +ve +xh +zu ?",
-    "ZW": "+ny +st +tn +ts +ve +xh ?", "CH": "?rm", "BW": "?tn",
+    "BF": "-fr ?", "BO": "+gn ?", "BW": "?tn", "CH": "?rm", "CK": "+rar", "CW": "+en", "DZ": "-fr +tzm", "EC": "?qu",
+    "EH": "?", "ER": "?", "ET": "?", "FO": "+da", "GG": "+fr", "HK": "?yue", "IL": "-ar", "IQ": "+ku", "JE": "+fr",
+    "KR": "?", "MA": "-fr", "ME": "+cnr ?sr", "MG": "-en", "MK": "+sq", "ML": "-fr +bm ?", "MO": "?yue", "MP": "+ch ?",
+    "MW": "?ny", "NE": "-fr ?ha", "NF": "?", "NG": "-yo", "NZ": "?", "PE": "?ay", "PF": "?ty", "PG": "?", "RW": "+sw",
+    "SC": "+crs", "SN": "?wo", "TN": "-fr", "TW": "-nan -hak ?", "UA": "-ru", "VA": "?",
+    "ZA": "+af +nr +nso +ss +st +tn +ts +ve +xh +zu ?", "ZW": "+ny +st +tn +ts +ve +xh ?",
 }  # fmt: skip
 
 # The Factbook's title is the royal anthem's, out of date, or only says "national anthem".
@@ -48,9 +50,14 @@ UNFIT_ANTHEMS = {"AE", "AF", "AT", "CH", "DK", "KW", "LU", "NO", "SE", "SY", "TH
 ANTHEM_SPELLINGS = {"CD": "Debout Congolais", "PT": "A Portuguesa", "MG": "Ry Tanindrazanay malala ô"}
 
 SITES_PER_COUNTRY = 2
-# Words that mark a site of several countries, where the Factbook lists it for only one or under two names.
-SHARED_SITES = (
-    "Belfries|Beech|Corbusier|Frontiers|Geodetic|Pile|Silk Road|Spa |Stecci|Stećci|Qhapaq|Jesuit|Transb|Trans-"
+UNFIT_SITES = re.compile(
+    # Sites of several countries that the Factbook lists for one alone, or under two names.
+    "Belfries|Beech|Corbusier|Curonian|Frontiers|Geodetic|Jesuit|Karlovy|Kosovo|Koutammakou|Ohrid|Pile|Qhapaq"
+    "|Silk Road|Spa |Talamanca|Trans"
+    # Names that it shortens or cuts in two.
+    "|^Historic (?!Cent|City|Inner|Monuments|Town)|^[a-z]+ |^The [a-z]|Caribbean Fort|Ribeira Grande|Sites of Bat"
+    # A whole country or city, which is an entity already.
+    "|Brasilia|City of Valletta|Heard Island|Vatican City"
 )
 
 
@@ -84,10 +91,13 @@ def _add_anthems(builder: Builder) -> None:
     borrowed = {title for code, (title, _) in titles.items() if not builder.countries[code].is_state}
     for country in builder.countries.values():
         title, text = titles.get(country.code, ("", ""))
-        if not title or title in borrowed or country.code in UNFIT_ANTHEMS or re.search("National|Anthem", text):
+        # Commas and closing marks in a title would break up a question's sentence.
+        unfit = country.code in UNFIT_ANTHEMS or re.search("National|Anthem", text) or re.search("[,!?]", title)
+        if not title or title in borrowed or unfit:
             builder.draft.doubt(country.id, "anthem")
         else:
-            builder.draft.link(country.id, "anthem", builder.named("anthem", title))
+            translations = re.findall(r"\(“?(.+?)\)", text)
+            builder.draft.link(country.id, "anthem", builder.named("anthem", title, translations))
 
 
 def _add_sites(builder: Builder) -> None:
@@ -104,7 +114,7 @@ def _add_sites(builder: Builder) -> None:
         plain = [
             site
             for site in sites
-            if listings[fold(site)] == 1 and re.fullmatch(r"[\w' -]{4,45}", site) and not re.search(SHARED_SITES, site)
+            if listings[fold(site)] == 1 and re.fullmatch(r"[\w' -]{4,45}", site) and not UNFIT_SITES.search(site)
         ][:SITES_PER_COUNTRY]
         for site in plain:
             builder.draft.link(country.id, "heritage_site", builder.named("heritage site", site.removeprefix("The ")))

@@ -10,15 +10,23 @@ from .sources import ENGLISH, Country, split_list
 
 # CLDR dates each currency, so it settles the ones that countryinfo and the Factbook have out of date.
 CURRENCY_DAY = date(2026, 6, 1)
-CURRENCY_ALIASES = {
-    "AED": ["United Arab Emirates dirham", "Emirati dirham"],
-    "CNY": ["renminbi"],
-    "GBP": ["pound sterling"],
-    "USD": ["United States dollar"],
-    "XCD": ["Eastern Caribbean dollar"],
+CURRENCY_NAMES = {
+    "AED": "UAE dirham|United Arab Emirates dirham|Emirati dirham",
+    "AFN": "Afghan afghani",
+    "BMD": "Bermudian dollar",
+    "BWP": "Botswana pula",
+    "CNY": "Chinese yuan|renminbi",
+    "GBP": "British pound|pound sterling",
+    "GYD": "Guyanese dollar",
+    "SHP": "Saint Helena pound",
+    "USD": "US dollar|United States dollar",
+    "XCD": "East Caribbean dollar|Eastern Caribbean dollar",
+    "ZWG": "Zimbabwe Gold|ZiG",
 }
+# The US dollar is legal tender in Liberia, but only customary in Haiti.
+CURRENCIES = {"HT": ["HTG"], "LR": ["LRD", "USD"]}
 # These have a local pound, dollar or króna with no ISO code, or take a second currency at par.
-MORE_CURRENCIES = {"BN", "CK", "EH", "FK", "FO", "GG", "GI", "IM", "IO", "JE", "KI", "LR", "PS", "SH", "TV"}
+MORE_CURRENCIES = {"BN", "CK", "EH", "FK", "FO", "GG", "GI", "HT", "IM", "IO", "JE", "KI", "PS", "SH", "TV"}
 
 TRADE_YEAR = "(2023)"
 # Goods that no other heading of the trade statistics could be taken for.
@@ -52,9 +60,10 @@ def add(builder: Builder) -> None:
 
 
 def _add_currencies(builder: Builder, country: Country) -> None:
-    for code in get_territory_currencies(country.code, CURRENCY_DAY):
-        label = get_currency_name(code, count=1, locale=ENGLISH)
-        currency = builder.entity(f"currency/{code}", "currency", label, CURRENCY_ALIASES.get(code, ()))
+    for code in CURRENCIES.get(country.code) or get_territory_currencies(country.code, CURRENCY_DAY):
+        names = CURRENCY_NAMES.get(code) or get_currency_name(code, count=1, locale=ENGLISH).replace("&", "and")
+        label, *aliases = names.split("|")
+        currency = builder.entity(f"currency/{code}", "currency", label, [*aliases, label.split()[-1]])
         builder.draft.link(country.id, "currency", currency)
     if country.code in MORE_CURRENCIES:
         builder.draft.doubt(country.id, "currency")

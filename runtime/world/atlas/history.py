@@ -37,7 +37,6 @@ INDEPENDENCE = {
     "PL": "11 November 1918 (declared)",
     "RO": "9 May 1877 (from the Ottoman Empire)",
     "RS": "13 July 1878 (from the Ottoman Empire); 5 June 2006 (from Serbia and Montenegro)",
-    "RU": "25 December 1991 (from the Soviet Union)",
     "SK": "1 January 1993 (from Czechoslovakia)",
     "SO": "1 July 1960 (from the UK and Italy)",
     "TZ": "9 December 1961 (from the UK)",
@@ -47,8 +46,8 @@ INDEPENDENCE = {
 }
 # These broke from more powers than their entries name.
 MORE_RULERS = {"AM", "AZ", "BY", "CM", "GE", "LI", "ME", "PL", "SG", "UA", "UY", "VN", "CR", "GT", "HN", "NI", "SV"}
-# Claimed by another state, or in free association.
-DOUBTFUL_TERRITORIES = {"CK", "EH", "NU", "PS", "TW", "XK"}
+# In free association with a state, or of contested status.
+DOUBTFUL_TERRITORIES = {"CK": "country/NZ", "NU": "country/NZ", "EH": None, "PS": None, "TW": None, "XK": None}
 
 
 def add(builder: Builder) -> None:
@@ -56,10 +55,9 @@ def add(builder: Builder) -> None:
         if country.is_state:
             _add_independence(builder, country)
         elif country.code in DOUBTFUL_TERRITORIES:
-            builder.draft.doubt(country.id, "territory_of")
+            builder.draft.doubt(country.id, "territory_of", DOUBTFUL_TERRITORIES[country.code])
         else:
-            status = re.split(r"[;,] (?:also|admin|full|with)", country["Government/Dependency status"])[0]
-            (power,) = _powers(builder, status.split(";")[0])
+            (power,) = _powers(builder, country["Government/Dependency status"].split(";")[0])
             builder.draft.link(country.id, "territory_of", power)
 
 

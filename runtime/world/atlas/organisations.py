@@ -12,7 +12,7 @@ ORGANISATIONS = {
     "AU": ("African Union", "+BF +GA +GN +ML +NE +SD"),
     "Benelux": ("Benelux Union|Benelux", ""),
     "BSEC": ("Organization of the Black Sea Economic Cooperation|BSEC", "+MK"),
-    "C": ("Commonwealth of Nations", "+GA +GD +GM +LS +MU +RW +TG"),
+    "C": ("Commonwealth of Nations", "+GA +GD +GM +MU +RW +TG"),
     "CAN": ("Andean Community", ""),
     "Caricom": ("Caribbean Community|CARICOM", ""),
     "CE": ("Council of Europe", "-RU"),

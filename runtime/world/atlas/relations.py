@@ -52,14 +52,14 @@ RELATIONS = {
     "currency": _link(
         "currency", LAND, "has {} as an official currency", "currency", "is an official currency of {}"),
     "export_partner": _link(
-        "top five export markets in 2023", LAND, "had {} among its top five export markets in 2023",
-        LAND, "was one of the top five export markets of {} in 2023"),
+        "top five export markets in 2023", LAND, "has {} listed among its top five export markets for 2023",
+        LAND, "is listed among the top five export markets of {} for 2023"),
     "import_partner": _link(
-        "top five sources of imports in 2023", LAND, "had {} among its top five sources of imports in 2023",
-        LAND, "was one of the top five sources of imports for {} in 2023"),
+        "top five import sources in 2023", LAND, "has {} listed among its top five import sources for 2023",
+        LAND, "is listed among the top five import sources of {} for 2023"),
     "export": _link(
-        "top five exported goods in 2023", LAND, "had {} among its top five exported goods in 2023",
-        "commodity", "ranked among the top five goods exported by {} in 2023"),
+        "top five exported goods in 2023", LAND, "has {} listed among its top five exported goods for 2023",
+        "commodity", "is listed among the top five exported goods of {} for 2023"),
     "member_of": _link(
         "membership", LAND, "is a full member of {}", "organisation", "has {} as a full member"),
     "territory_of": _link(
@@ -67,9 +67,9 @@ RELATIONS = {
         "country", "has {} as a dependent or autonomous territory"),
     "independent_from": _link(
         "former ruling power", "country", "became independent from {}",
-        "state", "is a power from which {} became independent"),
+        "state", "formerly ruled over {}"),
     "highest_point": _link(
-        "highest point", LAND, "has its highest point on {}", "summit", "is the highest point of {}"),
+        "highest point", LAND, "has its highest point on {}", "summit", "holds the highest point of {}"),
     "coast": _link(
         "coast", LAND, "has a coast on {}", "body of water", "washes the coast of {}"),
     "river": _link(

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -15,30 +16,29 @@ from babel import Locale
 ENGLISH = Locale("en")
 BORDERS = "Geography/Land boundaries/border countries"
 BACKGROUND = "Introduction/Background"
+LAKES = tuple(f"Geography/Major lakes (area sq km)/{kind} water lake(s)" for kind in ("fresh", "salt"))
 
 # Factbook codes are not ISO, but a country's internet domain is, except here.
 ISO_BY_FACTBOOK_CODE = {"uk": "GB", "sx": "GS"}
 NOT_COUNTRIES = {"AQ", "EU"}
 
-# Names that CLDR gives in a form for menus. Any after the first are other names in use.
+# Where CLDR's name is made for menus, or others are in use. The first is the label.
 NAMES = {
     "AE": "United Arab Emirates|UAE",
-    "BS": "Bahamas|Bahamas, The",
     "CD": "Democratic Republic of the Congo|DR Congo|DRC|Congo-Kinshasa",
-    "CG": "Republic of the Congo|Congo-Brazzaville|Congo, Republic of the",
+    "CG": "Republic of the Congo|Congo-Brazzaville",
     "CI": "Côte d'Ivoire|Ivory Coast",
     "CV": "Cape Verde|Cabo Verde",
     "FM": "Federated States of Micronesia",
     "GB": "United Kingdom|UK|Britain|Great Britain",
-    "GM": "Gambia|Gambia, The",
     "GS": "South Georgia and the South Sandwich Islands",
     "HK": "Hong Kong",
-    "KR": "South Korea|S. Korea",
     "MK": "North Macedonia|Macedonia",
     "MM": "Myanmar|Burma",
     "MO": "Macau|Macao",
     "NL": "Netherlands|Holland",
     "PS": "Palestine|State of Palestine|Palestinian Territories",
+    "SH": "Saint Helena, Ascension and Tristan da Cunha|Saint Helena",
     "SJ": "Svalbard",
     "SZ": "Eswatini|Swaziland",
     "TF": "French Southern and Antarctic Lands|French Southern Territories",
@@ -46,7 +46,7 @@ NAMES = {
     "TR": "Turkey|Türkiye",
     "US": "United States|USA",
     "VA": "Vatican City|Holy See|Vatican",
-    "VC": "Saint Vincent and the Grenadines|St. Vincent & the Grenadines",
+    "VC": "Saint Vincent and the Grenadines",
     "VI": "United States Virgin Islands|US Virgin Islands",
 }
 
@@ -85,9 +85,11 @@ def unaccented(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
 
 
+@cache
 def fold(name: str) -> str:
     """A key under which the sources' spellings of one name agree."""
-    return re.sub(r"[^\w+]", "", re.sub(r"^the ", "", unaccented(name).lower()).replace("st. ", "saint "))
+    plain = unaccented(name).lower().removeprefix("the ").replace("st. ", "saint ").replace("&", "and")
+    return re.sub(r"[^\w+]", "", plain)
 
 
 def split_list(text: str, marks: str = ",;\n") -> list[str]:
@@ -117,7 +119,8 @@ def read_countries() -> dict[str, Country]:
             continue
         if code in entries:
             # The Gaza Strip and the West Bank share a code, and neither's figures are those of the whole.
-            fields = {path: f"{entries[code][path]}<br>{fields[path]}" for path in (BORDERS, BACKGROUND)}
+            parts = (entries[code], fields)
+            fields = {path: "<br>".join(part.get(path, "") for part in parts) for path in (BORDERS, BACKGROUND, *LAKES)}
         entries[code] = fields
     return {code: Country(code, _names(code), entries[code], infos.get(code, {})) for code in sorted(entries)}
 
