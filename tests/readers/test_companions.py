@@ -27,6 +27,10 @@ def test_labels(read, text):
     assert (draft.labels, draft.aliases) == ({"Q1": "Bern, city"}, {"Q1": {"Berne", "Bärn"}})
 
 
+def test_labels_that_name_nothing_are_reported(read):
+    assert "id first, then name" in read(FACTS | {"l.csv": "Paris,Q1\n"}, labels=["l.csv"]).notes
+
+
 def test_aliases(read):
     draft = read(FACTS | {"a.csv": "name,alias\nQ1,Lutetia|Paname\nQ1,City of Light\n"}, aliases=["a.csv"]).draft
     assert draft.aliases == {"Q1": {"Lutetia", "Paname", "City of Light"}}
@@ -46,6 +50,11 @@ def test_pictures(read, tmp_path, text):
         ("Q1", tmp_path / "p/x/a.png", "photo", ""),
         ("Q2", tmp_path / "p/x/a.png", "flag", "CC0"),
     ]
+
+
+def test_a_picture_is_found_however_its_accents_are_stored(read):
+    files = FACTS | {"i.csv": "Q1,e\u0301.png\n", "é.png": "pixels"}
+    assert read(files, images=["i.csv"]).draft.pictures[0].content.read_text() == "pixels"
 
 
 def test_picture_faults_come_together(refusal):

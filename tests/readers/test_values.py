@@ -18,6 +18,7 @@ def values(world):
         ("x", ["1.234.567", "1.234", "0,5"], [1234567, 1234, 0.5], None),
         ("x", ["1 234 567", "1'234", "1\u202f234,5", "12,34,567"], [1234567, 1234, 1234.5, 1234567], None),
         ("x", ["1e6", "−2.5E-1", "+3", ".5", "(12)", "1.2 million"], [1e6, -0.25, 3, 0.5, -12, 1.2e6], None),
+        ("x", ["８７．５", "3"], [87.5, 3], None),
         ("x", ["0.923", "1.234"], [0.923, 1.234], None),
         ("x", ["$1,200.50", "-$3", "$2.5M", "7"], [1200.5, -3, 2.5e6, 7], "$"),
         ("x", ["12,5 €", "3 €"], [12.5, 3], "€"),
@@ -100,6 +101,10 @@ def test_an_open_reading_needs_the_spec(read, refusal, texts, setting, choices):
 
 def test_other_relations_settle_a_reading(read):
     assert ("a", "depth", 1234) in read({"f.csv": "a;depth;1.234\na;width;2,5\n"}).values
+
+
+def test_a_spreadsheets_day_numbers_are_reported(read):
+    assert "format them as dates" in read(table("founded", ["19787", "45000"])).notes
 
 
 def test_a_year_needs_its_century(refusal):

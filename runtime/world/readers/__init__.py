@@ -34,6 +34,8 @@ def read_world(world: WorldSpec, folder: Path) -> Draft:
         raise BadInput(
             Problem("the world has no facts", files[0] if files else None, hint="; ".join(draft.notes[:3]) or None)
         )
+    if world.labels and draft.labels.keys().isdisjoint(draft.entities):
+        draft.notes.append("no label belongs to an entity in the facts: a labels table is id first, then name")
     directory = Directory(draft)
     for name in world.images:
         read_images(folder / name, draft, directory)

@@ -10,7 +10,7 @@ from .dates import SHORT_YEAR, pack_year, parse_date
 from .numbers import is_currency, parse_number
 from .tables import heading
 
-MAY_BE_VALUE = re.compile(r"[^\w]{0,4}\d|[A-Z]{1,3}[$ ]{1,2}-?\d|(?:[A-Za-z]{3,9}[-., ]{1,2}){1,2}\d")
+MAY_BE_VALUE = re.compile(r"\W{0,4}\d|[A-Z]{1,3}[$ ]{1,2}-?\d|(?:[A-Za-z]{3,9}[-., ]{1,2}){1,2}\d")
 """A quick test that most names fail."""
 
 _COUNT = r"population|inhabitants|residents|count|number of|num|employees|staff|students|members|seats|pages|votes"
@@ -25,6 +25,7 @@ _CODE = re.compile(
 )
 _YEAR = re.compile(r"\b(?:year|date)\b")
 _EVENT = re.compile(r"\b(?:born|died|birth|death|founded|established|inception|built|opened|published|released)\b")
+_FULL_WIDTH = {code + 0xFEE0: code for code in b"0123456789.,-/%"}
 
 
 @dataclass
@@ -67,6 +68,7 @@ def read_column(words: str, texts: list[str], is_entity: list[bool]) -> Column |
     """None where the texts are names or codes. `is_entity` marks those that have facts or labels of their own."""
     if _CODE.search(words) and not names_time(words):
         return None
+    texts = [text.translate(_FULL_WIDTH) for text in texts]
     column = _dates(words, texts) or _numbers(words, texts)
     if column is None:
         return None

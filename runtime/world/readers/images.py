@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from ....compiler.errors import BadInput, Problem
 from ..draft import Draft, PictureSource
@@ -46,8 +47,14 @@ def listed_pictures(path: Path, notes: list[str]) -> Iterator[ListedPicture]:
                     continue
                 credit = ", ".join(row[role] for role in ("credit", "licence") if row.get(role))
                 kind = row.get("kind", "").lower() or "photo"
-                file = path.parent / written.replace("\\", "/")
+                file = _locate(path.parent, written.replace("\\", "/"))
                 yield ListedPicture(row["entity"], written, file, kind, credit, table.file, line)
+
+
+def _locate(folder: Path, name: str) -> Path:
+    """macOS splits accents from their letters in file names, so a table and a disk may disagree."""
+    spellings = [folder / name, *(folder / normalize(form, name) for form in ("NFC", "NFD"))]
+    return next(filter(os.path.isfile, spellings), spellings[0])
 
 
 def _columns_by_position(table: Table) -> dict[str, int]:

@@ -38,10 +38,14 @@ def take_values(rows: Rows, is_entity: Mask, gathered: Gathered) -> None:
         for relation, group in rows.by_relation(5 * likely > rows.uses(rows.relations)):
             objects, text_of_row = np.unique(rows.objects[group], return_inverse=True)
             texts = [rows.texts[text] for text in objects.tolist()]
-            if column := read_column(_words(relation, gathered), texts, is_entity[objects].tolist()):
+            words = _words(relation, gathered)
+            if column := read_column(words, texts, is_entity[objects].tolist()):
                 found.append(_Found(relation, column, texts, group, text_of_row))
                 if is_entity[objects].all():
                     gathered.note(int(group[0]), f'"{relation}" was read as {column.kind}s, though they are also ids')
+                if names_time(words) and all(len(text) == 5 and text.isdigit() for text in texts):
+                    hint = "if they count days, as a spreadsheet does, format them as dates"
+                    gathered.note(int(group[0]), f'"{relation}" was read as numbers: {hint}')
             elif lacks_century(texts):
                 message = f'the dates of "{relation}" do not give their century, as in "{texts[text_of_row[0]]}"'
                 problems.add(gathered.problem(int(group[0]), message, "write years with four digits"))
