@@ -59,7 +59,7 @@ RELATIONS = {
         LAND, "is listed among the top five import sources of {} for 2023"),
     "export": _link(
         "top five exported goods in 2023", LAND, "has {} listed among its top five exported goods for 2023",
-        "commodity", "is listed among the top five exported goods of {} for 2023"),
+        "commodity", "made the list of the top five exported goods of {} for 2023"),
     "member_of": _link(
         "membership", LAND, "is a full member of {}", "organisation", "has {} as a full member"),
     "territory_of": _link(
