@@ -11,8 +11,8 @@ from typing import Literal
 import yaml
 
 from ...compiler.spec import RelationSpec
-from ..questions.english import ARTICLES, PREPOSITIONS
 from . import phrasing
+from .english import ARTICLES, PREPOSITIONS
 
 Kind = Literal["link", "number", "date"]
 

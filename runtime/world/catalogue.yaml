@@ -26,8 +26,8 @@ link:
   # Places
   country:
     id: P17
-    phrase: has {} as [its|a home] country
-    reverse_phrase: is [the|a home] country of {}
+    phrase: is in {}
+    reverse_phrase: is [the|a] country of {}
     object_noun: country
   home country:
     phrase: has {} as [|a] home country
@@ -64,6 +64,8 @@ link:
     id: P47
     phrase: borders {}
     symmetric: true
+    subject_noun: place
+    object_noun: place
     names: [borders, borders on, borders with, bordered by, bordering, border country, bordering country,
       neighbouring country, shares land border with]
   neighbour: {phrase: "is a neighbour of {}", symmetric: true, names: [neighbour of, neighbouring]}

@@ -6,7 +6,7 @@ A dictionary says which parts of speech each word can be. The lists here settle 
 import re
 
 from ...compiler.spec import RelationSpec
-from ..questions.english import (
+from .english import (
     ARTICLES,
     PREPOSITIONS,
     form,

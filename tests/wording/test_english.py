@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unibrowse.runtime.questions.english import indefinite, join, spell_number, spell_year, with_article
+from unibrowse.runtime.world.english import indefinite, join, spell_number, spell_year, with_article
 
 
 @pytest.mark.parametrize(

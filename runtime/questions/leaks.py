@@ -1,0 +1,49 @@
+"""Whether words give a hidden entity away."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..world.world import CACHED, World
+
+_NAMES_SAMPLED = 20_000
+_STEM = 4
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def mentions(text: str, names: Iterable[str]) -> bool:
+    """A name counts even inside a word (Mali in Somalia), unless it is too short to be noticed there."""
+    folded = fold(text)
+    for name in names:
+        if (wanted := fold(name)) in folded:
+            short = len(wanted) < 3 and wanted.isascii()
+            if not short or re.search(rf"(?<!\w){re.escape(wanted)}(?!\w)", folded):
+                return True
+    return False
+
+
+class Stems:
+    """The telling parts of names: Novosibirsk hints at Novosibirsk Oblast, but one Oblast not at another."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        sample = range(0, len(world.names), 1 + len(world.names) // _NAMES_SAMPLED)
+        counts = Counter(word for number in sample for word in set(_words(world.names[number])))
+        self._everyday = {word for word, count in counts.items() if count >= max(8, len(sample) // 300)}
+        self.of = lru_cache(CACHED)(self._of)
+
+    def _of(self, entity: int) -> frozenset[str]:
+        name = self._world.name(entity)
+        return frozenset([name, *(word[:_STEM] for word in _words(name) if word not in self._everyday)])
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(rf"[^\W\d_]{{{_STEM},}}", fold(name))

@@ -1,0 +1,70 @@
+"""A row of questions.jsonl."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ...compiler.spec import Mode
+
+
+@dataclass(frozen=True, slots=True)
+class WordedClue:
+    """All that a solver may know of one clue. It names no hidden entity."""
+
+    kind: Literal["relation", "range", "picture", "type"]
+    text: str
+    sparql: str
+    """A graph pattern with full IRIs."""
+    layer: int
+    """The layer whose entity it describes, from 1."""
+    relation: str
+    role: Literal["subject", "object"] = "subject"
+    """The part that the layer's entity plays in the relation."""
+    given: str | None = None
+    """The name at the other end. None where that is the layer before, a picture or a range."""
+    between: tuple[float, float] | None = None
+    spare: bool = False
+    """Whether the target would be unique without it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A fact behind a clue, in names, or a picture that the question rests on."""
+
+    layer: int
+    subject: str
+    relation: str
+    """For a picture, its kind."""
+    object: str | None = None
+    picture: str | None = None
+    """The undisguised picture, relative to the output folder. It is not for showing to the agent."""
+    credit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    id: str
+    question: str
+    answer: str
+    aliases: tuple[str, ...]
+    mode: Mode
+    domain: str
+    depth: int
+    split: str
+    images: tuple[str, ...]
+    """Shown with the question. Paths are relative to the output folder."""
+    layers: tuple[tuple[str, ...], ...]
+    """Names: the given ones first, the target last."""
+    target: str
+    """The target's IRI in graph.nt."""
+    attribute: str | None
+    """What is asked about the target's picture."""
+    clues: tuple[WordedClue, ...]
+    sparql: str
+    checks: dict[str, bool]
+    scope: str
+    """What the checks ranged over."""
+    gave_way: tuple[str, ...]
+    """The preferences that were loosened when it was made."""
+    evidence: tuple[Evidence, ...]
+    extra: dict[str, Any] = field(default_factory=dict)
+    """For your own operators' fields."""

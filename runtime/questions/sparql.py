@@ -1,0 +1,42 @@
+"""A chain as SPARQL, so that an engine which knows nothing of the prover can check it."""
+
+from collections.abc import Iterable
+
+from ..world.ntriples import LABEL, number_literal, text_literal
+from ..world.world import World
+from .chain import Clue, Noun
+
+
+def query(fragments: Iterable[str]) -> str:
+    return "SELECT DISTINCT ?target WHERE {\n" + "".join(f"  {fragment}\n" for fragment in fragments) + "}"
+
+
+def variable(position: int, depth: int) -> str:
+    return "?target" if position == depth else f"?x{position}"
+
+
+def clue_pattern(world: World, clue: Clue, hidden: str, before: str, number: int) -> str:
+    """`hidden` and `before` are the variables of its layer and the one before. `number` is unique in the question."""
+    relation = world.relations[clue.step // 2]
+    if clue.kind == "range":
+        value = f"YEAR(?v{number})" if relation.kind == "date" else f"?v{number}"
+        low, high = map(number_literal, clue.bounds)
+        return f"{hidden} <{relation.iri}> ?v{number} . FILTER({value} >= {low} && {value} <= {high})"
+    if clue.picture:
+        anchor = f"?p{number}"
+        start = f"VALUES {anchor} {{ {' '.join(f'<{world.iris[entity]}>' for entity in clue.picture.look_alikes)} }} "
+    elif clue.kind == "named":
+        anchor = f"?n{number}"
+        start = f"{anchor} {LABEL} {text_literal(world.name(clue.anchor))} . "
+    else:
+        anchor, start = before, ""
+    subject, object_ = (hidden, anchor) if clue.step % 2 else (anchor, hidden)
+    return f"{start}{subject} <{relation.iri}> {object_} ."
+
+
+def type_pattern(world: World, noun: Noun, hidden: str, number: int) -> str:
+    types = world.namesakes(noun.type)
+    typed = f"{hidden} <{world.relations[noun.step // 2].iri}>"
+    if len(types) == 1:
+        return f"{typed} <{world.iris[noun.type]}> ."
+    return f"?t{number} {LABEL} {text_literal(world.name(noun.type))} . {typed} ?t{number} ."

@@ -1,0 +1,147 @@
+"""The free stream of candidates. Mode, domain, depth and every cap are settled here, in order, slot by slot.
+
+Nothing in it depends on `count` or on what later steps accept, so a longer run starts with the shorter one's questions.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from random import Random
+
+import numpy as np
+
+from ...compiler.quotas import Apportioner
+from ...compiler.spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, Mode, QuestionsSpec
+from ..pictures.gallery import Picture
+from ..seeds import random_for
+from ..world.arrays import Array
+from ..world.world import World
+from .cells import Brief, Cell
+from .chain import Sight
+from .composing import Composer
+from .options import Routes
+from .question import Question
+from .sights import showable, sights
+from .variety import Variety
+from .walker import Walker
+
+Quota = tuple[Mode, str, int | None]
+"""A mode, a domain and, where the spec gives a mix of depths, a depth. A range of depths is no quota."""
+
+_MOST_BORROWED = 2
+
+
+@dataclass(frozen=True)
+class Domain:
+    weight: float
+    members: Array
+    """For each entity, whether it is in the domain."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    quota: Quota
+    question: Question | None
+    """None where the quota has starved."""
+
+
+class Stream:
+    def __init__(self, world: World, asked: QuestionsSpec, domains: Mapping[str, Domain], seed: int, complete: bool):
+        self._world, self._domains, self._seed = world, domains, seed
+        self._modes = {mode: share for mode, share in asked.modes.items() if share}
+        self._depth_is_quota = isinstance(asked.depth, dict)
+        self._depths: Mapping[int, float] = (
+            {depth: share for depth, share in asked.depth.items() if share}
+            if isinstance(asked.depth, dict)
+            else dict.fromkeys(range(asked.depth[0], asked.depth[1] + 1), 1)
+        )
+        self._walker = Walker(world, asked.spare_clues, complete)
+        self._faces = asked.faces
+        self._routes: dict[tuple[str, bool], Routes] = {}
+        self._composer = Composer(world, self._walker.nouns)
+        self._varieties = {mode: Variety(world) for mode in self._modes}
+        self._cells: dict[tuple[Mode, str, int], Cell] = {}
+        self.starved: dict[tuple[Mode, str, int], str] = {}
+        """By mode, domain and depth, why the world can give no more."""
+
+    @property
+    def walks(self) -> int:
+        return sum(cell.walks for cell in self._cells.values())
+
+    def __iter__(self) -> Iterator[Slot]:
+        """Ends only when everything has starved."""
+        modes, depths = Apportioner(self._modes), Apportioner(self._depths)
+        domains = Apportioner({name: domain.weight for name, domain in self._domains.items()})
+        # Equal claims go to the rarest pairing, or each mode would fall into step with one domain and one depth.
+        pairs: Counter[tuple[str, str | int]] = Counter()
+        for number in count():
+            if len(self.starved) == len(self._modes) * len(self._domains) * len(self._depths):
+                return
+            mode = modes.ranked()[0]
+            by_claim = domains.ranked(lambda name: pairs[mode, name] / self._domains[name].weight)  # noqa: B023
+            depths_by_claim = depths.ranked(lambda depth: pairs[mode, depth] + pairs[by_claim[0], depth])  # noqa: B023
+            if self._depth_is_quota:
+                del depths_by_claim[1:]
+            rng = random_for(self._seed, "walk", number)
+            question = self._fill(mode, by_claim[:1], depths_by_claim, rng)
+            if question is None and self._lives_in_another_mode(by_claim[0]):
+                # Such as towns, which have no flags: another domain stands in, and is paid back in other modes.
+                lenders = [name for name in by_claim[1:] if domains.lead(name) < _MOST_BORROWED]
+                question = self._fill(mode, lenders, depths_by_claim, rng)
+            domain, depth = (question.domain, question.depth) if question else (by_claim[0], depths_by_claim[0])
+            modes.take(mode)
+            domains.take(domain)
+            depths.take(depth)
+            pairs.update([(mode, domain), (mode, depth), (domain, depth)])
+            yield Slot((mode, domain, depth if self._depth_is_quota else None), question)
+
+    def _lives_in_another_mode(self, domain: str) -> bool:
+        return any((mode, domain, depth) not in self.starved for mode in self._modes for depth in self._depths)
+
+    def _fill(self, mode: Mode, domains: Sequence[str], depths: Sequence[int], rng: Random) -> Question | None:
+        for key in ((mode, domain, depth) for domain in domains for depth in depths):
+            if key not in self.starved and (cell := self._cells.get(key) or self._open(*key)):
+                if question := cell.next(rng):
+                    return question
+                self.starved[key] = str(cell.starved)
+        return None
+
+    @cached_property
+    def _sights(self) -> dict[int, list[Sight]]:
+        return sights(self._world)
+
+    @cached_property
+    def _shown(self) -> dict[int, list[Picture]]:
+        return showable(self._world, self._walker.nouns, self._faces)
+
+    def _mask(self, entities: Iterable[int]) -> Array:
+        mask = np.zeros(self._world.size, bool)
+        mask[list(entities)] = True
+        return mask
+
+    def _open(self, mode: Mode, domain: str, depth: int) -> Cell | None:
+        members, shows, asks = self._domains[domain].members, mode in SHOWS_PICTURE, mode in ASKS_ABOUT_PICTURE
+        seen = {entity: seen for entity, seen in self._sights.items() if members[entity]} if asks else None
+        if (domain, asks) not in self._routes:
+            self._routes[domain, asks] = Routes(self._walker.options, members if seen is None else self._mask(seen))
+        routes = self._routes[domain, asks]
+        starts = routes.starts(depth, self._mask(self._shown) if shows else self._walker.options.named)
+        if starts:
+            brief = Brief(mode, domain, depth, starts, routes, self._shown if shows else None, seen)
+            cell = self._cells[mode, domain, depth] = Cell(brief, self._walker, self._composer, self._varieties[mode])
+            return cell
+        if not members.any():
+            reason = "no entity meets the domain's condition"
+        elif shows and not self._shown:
+            reason = "no picture may be shown: pictures of people need `questions.faces: true`"
+        elif asks and not seen:
+            reason = (
+                f"none of the domain's {members.sum():,} entities has a flag, logo, cover or painting "
+                "with a clear colour that no page states"
+            )
+        else:
+            reason = f"no chain of that many links leads from {'a picture' if shows else 'a name'} to a target"
+        self.starved[mode, domain, depth] = reason
+        return None

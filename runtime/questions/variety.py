@@ -1,0 +1,94 @@
+"""Caps on what repeats. They grow with the questions made so far, so every prefix of a run is varied."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from ..world.world import World
+from .chain import Chain, Sight
+from .preferences import Preferences
+
+_CLUES_BEFORE_CAPPING = 40
+
+
+class Variety:
+    """The tallies of one mode."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._questions = self._clues = 0
+        self._answers: Counter[str] = Counter()
+        self._hidden: Counter[int] = Counter()
+        self._relations: Counter[int] = Counter()
+        self._chains: Counter[Hashable] = Counter()
+        self._shapes: Counter[Hashable] = Counter()
+        self._attributes: Counter[str | None] = Counter()
+        self._colours: Counter[tuple[str | None, str]] = Counter()
+        self._seen: set[Hashable] = set()
+
+    def _has_room(self, count: int, share: float) -> bool:
+        return count <= share * self._questions
+
+    def allows_target(self, entity: int, preferences: Preferences) -> bool:
+        return self._has_room(self._answers[self._world.name(entity)], preferences.answer_share)
+
+    def allows_hidden(self, entity: int, preferences: Preferences) -> bool:
+        return self._has_room(self._hidden[entity], preferences.hidden_share)
+
+    def allows_sight(self, sight: Sight, preferences: Preferences) -> bool:
+        """The cap holds for each attribute, and for all of them together."""
+        return all(
+            self._colours[attribute, sight.colour] + 1
+            <= max(2, preferences.colour_share * (self._attributes[attribute] + 1))
+            for attribute in (sight.attribute, None)
+        )
+
+    def uses_of(self, sight: Sight) -> float:
+        """The share of its attribute's questions that have its colour."""
+        return self._colours[sight.attribute, sight.colour] / (self._attributes[sight.attribute] + 1)
+
+    def relation_room(self, preferences: Preferences) -> dict[int, int]:
+        """A relation near its cap may give the next question one clue, and one past it none."""
+        most = preferences.relation_share * max(self._clues, _CLUES_BEFORE_CAPPING)
+        near = min(0.9 * most, most - 4) if preferences.relation_share < 1 else most
+        return {relation: int(count <= most) for relation, count in self._relations.items() if count > near}
+
+    def allows_chain(self, chain: Chain, preferences: Preferences) -> bool:
+        return self._chains[_hidden(chain)] < preferences.chain_uses and self._has_room(
+            self._shapes[_shape(chain)], preferences.shape_share
+        )
+
+    def has_seen(self, chain: Chain, sight: Sight | None) -> bool:
+        return self._identity(chain, sight) in self._seen
+
+    def add(self, chain: Chain, sight: Sight | None) -> None:
+        *inner, last = chain
+        clues = [clue for layer in chain for clue in layer.clues + layer.spares]
+        self._questions += 1
+        self._clues += len(clues)
+        self._answers[self._world.name(last.entity)] += 1
+        self._hidden.update([layer.entity for layer in inner] + [clue.anchor for clue in clues if clue.picture])
+        self._relations.update(clue.step // 2 for clue in clues)
+        self._chains[_hidden(chain)] += 1
+        self._shapes[_shape(chain)] += 1
+        self._seen.add(self._identity(chain, sight))
+        if sight:
+            for attribute in (sight.attribute, None):
+                self._attributes[attribute] += 1
+                self._colours[attribute, sight.colour] += 1
+
+    def _identity(self, chain: Chain, sight: Sight | None) -> Hashable:
+        """Other nouns, other spare clues or other bounds do not make another question."""
+        clues = (
+            (position, layer.entity, clue.step, "" if clue.kind == "range" else self._world.name(clue.anchor))
+            for position, layer in enumerate(chain)
+            for clue in layer.clues
+        )
+        return *sorted(clues), sight and sight.attribute
+
+
+def _hidden(chain: Chain) -> Hashable:
+    return tuple(layer.entity for layer in chain)
+
+
+def _shape(chain: Chain) -> Hashable:
+    return tuple(tuple(sorted(clue.step for clue in layer.clues)) for layer in chain)

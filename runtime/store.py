@@ -1,0 +1,115 @@
+"""The store: every outside call under a hash of all that shapes it, pictures by content, and costly folders whole.
+
+It holds JSON, never pickles, and never a failure. Several runs may share one.
+"""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import orjson
+from filelock import FileLock
+
+from ..compiler.errors import BadInput, Problem
+
+FORMAT_VERSION = 1
+_LARGE_FILE = 32_000_000
+_SCHEMA = f"""
+    CREATE TABLE IF NOT EXISTS calls (key BLOB PRIMARY KEY, kind TEXT NOT NULL, reply BLOB NOT NULL);
+    CREATE TABLE IF NOT EXISTS file_hashes (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL);
+    PRAGMA user_version = {FORMAT_VERSION};
+"""
+
+
+def key_of(*parts: object) -> bytes:
+    return hashlib.sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).digest()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        (folder / "pictures").mkdir(parents=True, exist_ok=True)
+        file = folder / "calls.sqlite"
+        self._database = sqlite3.connect(file, timeout=60, isolation_level=None, check_same_thread=False)
+        try:
+            with FileLock(folder / "calls.lock"):
+                found = self._database.execute("PRAGMA user_version").fetchone()[0]
+                if found > FORMAT_VERSION:
+                    raise BadInput(Problem(f"this store has format {found}, from a newer unibrowse", file))
+                # Each reply is in the log before it is used, so a killed run loses only the calls in flight.
+                self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA)
+        except sqlite3.DatabaseError as error:
+            self.close()
+            raise BadInput(
+                Problem(f"the store cannot be opened: {error}", file, hint="name another with --store")
+            ) from None
+
+    def close(self) -> None:
+        self._database.close()
+
+    def reply(self, key: bytes) -> bytes | None:
+        row = self._database.execute("SELECT reply FROM calls WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def keep(self, key: bytes, kind: str, reply: Any) -> bytes:
+        """Gives back what the store now holds: where another run was first, its reply stands."""
+        encoded = orjson.dumps(reply)
+        added = self._database.execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?)", (key, kind, encoded)).rowcount
+        return encoded if added else self.reply(key) or encoded
+
+    def picture(self, name: str) -> Path:
+        return self.folder / "pictures" / name
+
+    def keep_picture(self, content: bytes, suffix: str) -> str:
+        name = hashlib.sha256(content).hexdigest()[:24] + suffix
+        if not self.picture(name).exists():
+            write_atomically(self.picture(name), content)
+        return name
+
+    def folder_for(self, kind: str, key: str, build: Callable[[Path], None]) -> Path:
+        """A folder that is built once. It appears whole or not at all."""
+        folder = self.folder / kind / key[:24]
+        if not folder.exists():
+            folder.parent.mkdir(exist_ok=True)
+            with FileLock(folder.with_suffix(".lock")):
+                if not folder.exists():
+                    partial = folder.with_suffix(".partial")
+                    shutil.rmtree(partial, ignore_errors=True)
+                    partial.mkdir()
+                    try:
+                        build(partial)
+                        partial.rename(folder)
+                    finally:
+                        shutil.rmtree(partial, ignore_errors=True)
+        return folder
+
+    def hash_of(self, path: Path) -> str:
+        """The SHA-256 of a file. A large one is read again only when the file system says that it changed."""
+        status = path.stat()
+        if status.st_size < _LARGE_FILE:
+            return _sha256(path)
+        known = (os.fsencode(path.resolve()), f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
+        row = self._database.execute("SELECT hash FROM file_hashes WHERE path = ? AND stamp = ?", known).fetchone()
+        if row is None:
+            row = (_sha256(path),)
+            self._database.execute("INSERT OR REPLACE INTO file_hashes VALUES (?, ?, ?)", known + row)
+        return str(row[0])
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

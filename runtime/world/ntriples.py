@@ -1,0 +1,63 @@
+"""The world as N-Triples, for any SPARQL engine to check the proofs against."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from .draft import unpack_date
+from .world import World
+
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+_XSD = "http://www.w3.org/2001/XMLSchema#"
+_ENTITIES_AT_ONCE = 10_000
+
+
+def text_literal(text: str) -> str:
+    """Valid in N-Triples and in SPARQL. Names hold no line breaks, so little needs escaping."""
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+
+
+def number_literal(value: float) -> str:
+    if value.is_integer() and abs(value) < 2**53:
+        return f'"{int(value)}"^^<{_XSD}integer>'
+    return f'"{value!r}"^^<{_XSD}double>'
+
+
+def _date_literal(packed: float) -> str:
+    """A dateTime, the one kind that standard SPARQL takes a year from. Unknown parts become 1, as in Wikidata."""
+    year, month, day = unpack_date(packed)
+    leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    last_day = (31, 31, 28 + leap, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month]
+    date = f"{'-' * (year < 0)}{abs(year):04}-{month or 1:02}-{min(day, last_day) or 1:02}"
+    return f'"{date}T00:00:00Z"^^<{_XSD}dateTime>'
+
+
+def ntriples(world: World) -> Iterator[bytes]:
+    """Every name, link and value, implied links included, in chunks."""
+    iris = [f"<{iri}>" for iri in world.iris]
+    predicates: list[list[str]] = []
+    for relation in world.relations:
+        forward, inverse = [f"<{relation.iri}>"], [f"<{relation.inverse.iri}>"] if relation.inverse else []
+        predicates += [forward + inverse, []] if relation.symmetric else [forward, inverse]
+
+    for first in range(0, world.size, _ENTITIES_AT_ONCE):
+        entities = range(first, min(first + _ENTITIES_AT_ONCE, world.size))
+        starts = world.link_starts[first : entities.stop + 1]
+        subjects = np.repeat(entities, np.diff(starts)).tolist()
+        steps, others = (column[starts[0] : starts[-1]].tolist() for column in (world.link_steps, world.link_others))
+        lines = [
+            f"{iris[entity]} {LABEL} {text_literal(name)} .\n" for entity in entities if (name := world.name(entity))
+        ]
+        lines += [
+            f"{iris[subject]} {predicate} {iris[other]} .\n"
+            for subject, step, other in zip(subjects, steps, others, strict=True)
+            for predicate in predicates[step]
+        ]
+        yield "".join(lines).encode()
+
+    for number, relation in enumerate(world.relations):
+        literal = _date_literal if relation.kind == "date" else number_literal
+        values, entities_with_value = world.column(number)
+        rows = zip(entities_with_value.tolist(), values.tolist(), strict=True)
+        yield "".join(f"{iris[entity]} <{relation.iri}> {literal(value)} .\n" for entity, value in rows).encode()
