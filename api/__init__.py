@@ -1,0 +1,52 @@
+"""A compiler for web-browsing agents' training data.
+
+plan = unibrowse.compile(unibrowse.load("specs/default.yaml"))
+for question in unibrowse.run(plan).questions():
+    print(question.question, question.answer)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .compiler.errors import BadInput, UnibrowseError
+from .compiler.load import LoadedSpec, load
+from .compiler.lower import lower as compile
+from .compiler.plan import Plan
+
+if TYPE_CHECKING:
+    from .runtime.operators.operator import Context, Operator, Reject
+    from .runtime.questions.question import Question
+    from .runtime.results import Results, ShortCount, read
+    from .runtime.runner import run
+else:
+    # Compiling must not wait for the runtime to load.
+    _RUNTIME = {
+        "operators.operator": ("Context", "Operator", "Reject"),
+        "questions.question": ("Question",),
+        "results": ("Results", "ShortCount", "read"),
+        "runner": ("run",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _RUNTIME.items():
+            if name in names:
+                return getattr(import_module(f".runtime.{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = [
+    "BadInput",
+    "Context",
+    "LoadedSpec",
+    "Operator",
+    "Plan",
+    "Question",
+    "Reject",
+    "Results",
+    "ShortCount",
+    "UnibrowseError",
+    "compile",
+    "load",
+    "read",
+    "run",
+]

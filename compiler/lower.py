@@ -60,13 +60,10 @@ def _questions(spec: Spec, steps: _Steps) -> None:
     asked = spec.questions
     domains = spec.domains or {WHOLE_WORLD: DomainSpec()}
     modes = {mode: share for mode, share in asked.modes.items() if share}
-    if isinstance(asked.depth, dict):
-        depths = {depth: share for depth, share in sorted(asked.depth.items()) if share}
-    else:
-        depths = dict.fromkeys(range(asked.depth[0], asked.depth[1] + 1), 1.0)
+    depth = asked.depth
     walk = {
         "domains": {name: domain.model_dump() for name, domain in domains.items()},
-        "depth": depths if isinstance(asked.depth, dict) else asked.depth,
+        "depth": {key: share for key, share in sorted(depth.items()) if share} if isinstance(depth, dict) else depth,
         "modes": modes,
         "spare_clues": asked.spare_clues,
         "faces": asked.faces,
@@ -79,12 +76,7 @@ def _questions(spec: Spec, steps: _Steps) -> None:
         last = steps.add("user", operator.model_dump(), last, random=True, id=_user_id(operator.use, steps))
     if spec.wording:
         last = steps.add("wording", {"model": spec.models[spec.wording.model].model_dump()}, last, random=True)
-    exact = {
-        "modes": quotas(modes, asked.count),
-        "domains": quotas({name: domain.weight for name, domain in domains.items()}, asked.count),
-        "depths": quotas(depths, asked.count),
-    }
-    steps.add("questions", {"count": asked.count, "quotas": exact}, last)
+    steps.add("questions", {"count": asked.count, "quotas": quotas(modes, asked.count)}, last)
 
 
 def _trajectories(spec: Spec, steps: _Steps) -> None:

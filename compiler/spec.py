@@ -63,6 +63,8 @@ class WorldSpec(Section):
     """Files or folders of text, Markdown, HTML or JSON Lines."""
     images: Paths = ()
     """Tables of entity, file and kind."""
+    complete: Flag = False
+    """Whether the graph holds every fact of its relations, so that no question need be guarded against missing ones."""
     language: Text = "en"
     """The language of the labels to take from RDF and Wikidata."""
     decimal_mark: Literal[".", ","] | None = None

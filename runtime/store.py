@@ -7,7 +7,6 @@ import hashlib
 import os
 import shutil
 import sqlite3
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ import orjson
 from filelock import FileLock
 
 from ..compiler.errors import BadInput, Problem
+from ..compiler.saving import write_atomically
 
 FORMAT_VERSION = 1
 _LARGE_FILE = 32_000_000
@@ -28,15 +28,6 @@ _SCHEMA = f"""
 
 def key_of(*parts: object) -> bytes:
     return hashlib.sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).digest()
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 class Store:
@@ -75,7 +66,7 @@ class Store:
         return self.folder / "pictures" / name
 
     def keep_picture(self, content: bytes, suffix: str) -> str:
-        name = hashlib.sha256(content).hexdigest()[:24] + suffix
+        name = hashlib.sha256(content).hexdigest()[:16] + suffix
         if not self.picture(name).exists():
             write_atomically(self.picture(name), content)
         return name

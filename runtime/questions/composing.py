@@ -14,11 +14,10 @@ from .chain import Chain, Clue, Sight
 from .grammar import Statement, sentence, word
 from .leaks import mentions
 from .nouns import Nouns
-from .question import Evidence, Question, WordedClue
+from .question import EVIDENCE_FOLDER, Evidence, Question, WordedClue
 
 CHECKS = ("unique", "no_shortcut", "searchable", "no_leak")
 SCOPE = "this world's graph"
-EVIDENCE_FOLDER = "evidence"
 _GIVEN = ("named", "picture")
 
 

@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 from ...compiler.spec import Mode
 
+IMAGES_FOLDER = "images"
+EVIDENCE_FOLDER = "evidence"
+
 
 @dataclass(frozen=True, slots=True)
 class WordedClue:

@@ -25,7 +25,7 @@ def distinct(numbers: Array) -> Array:
     numbers = np.sort(numbers)
     first = np.ones(len(numbers), bool)
     first[1:] = numbers[1:] != numbers[:-1]
-    return numbers[first]  # type: ignore[no-any-return]
+    return numbers[first]
 
 
 def starts_of(sorted_groups: Array, count: int) -> Array:

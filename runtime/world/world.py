@@ -70,6 +70,9 @@ class World:
     def gallery(self) -> Gallery:
         return Gallery(self.folder / "pictures")
 
+    def picture_file(self, name: str) -> Path:
+        return self.folder / "pictures" / name
+
     def documents(self) -> Iterator[IndexedDocument]:
         with (self.folder / "documents.jsonl").open("rb") as file:
             yield from (IndexedDocument(**orjson.loads(line)) for line in file)

@@ -51,11 +51,7 @@ def test_every_step(loaded):
     assert plan.step("keep_url_short").settings == {"use": "mine:KeepURLShort", "settings": {"limit": 3}}
     assert plan.step("cold_start").settings == {"agent": "scripted", "count": 20}
     assert plan.step("rollouts").settings["agent"]["model"] == "m"
-    assert plan.step("questions").settings["quotas"] == {
-        "modes": {"image_to_text": 30, "text": 70},
-        "domains": {"rest": 33, "towns": 67},
-        "depths": {"2": 34, "3": 33, "4": 33},
-    }
+    assert plan.step("questions").settings["quotas"] == {"image_to_text": 30, "text": 70}
 
 
 def test_the_json_holds_nothing_of_this_machine(loaded, tmp_path, monkeypatch):
@@ -76,4 +72,4 @@ def test_describe_shows_steps_and_quotas(loaded):
     plan = lower(loaded(FULL))
     rows = [" ".join(line.split()) for line in plan.describe().splitlines()]
     assert f"questions wording {plan.step('questions').hash[:8]} count: 100" in rows
-    assert "quotas.modes: image_to_text=30, text=70" in rows
+    assert "quotas: image_to_text=30, text=70" in rows

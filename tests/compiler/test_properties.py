@@ -86,7 +86,7 @@ def test_a_spec_lowers_to_an_acyclic_plan_with_exact_quotas(loaded, spec):
     assert len(set(ids)) == len(ids)
     assert all(set(step.inputs) <= set(ids[:at]) for at, step in enumerate(plan.steps))
     asked = plan.step("questions").settings
-    assert [sum(quota.values()) for quota in asked["quotas"].values()] == [asked["count"]] * 3
+    assert sum(asked["quotas"].values()) == asked["count"]
     assert [step["settings"] for step in json.loads(plan.to_json())["steps"]] == [step.settings for step in plan.steps]
 
 

@@ -1,0 +1,45 @@
+"""What a run shows in the terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..runtime.job import OnProgress
+from ..runtime.results import Results
+
+
+@contextmanager
+def progress_bars() -> Iterator[OnProgress]:
+    """A bar for each step, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield lambda step, done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
+
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        bars: dict[str, TaskID] = {}
+
+        def on_progress(step: str, done: int, total: int | None) -> None:
+            if step not in bars:
+                bars[step] = progress.add_task(step, total=total)
+            progress.update(bars[step], completed=done, total=total)
+
+        yield on_progress
+
+
+def show_results(results: Results) -> None:
+    summary, questions = results.summary, results.summary["questions"]
+    print(f"Wrote {questions['made']:,} questions to {results.folder} in {summary['seconds']['total']:.1f} s")
+    rows = {name: _counts(questions[name]) for name in ("modes", "depths", "domains", "splits")}
+    rows["gave way"] = _counts(questions["gave_way"])
+    rows |= {f"{kind} calls": _counts(calls) for kind, calls in summary["calls"].items() if any(calls.values())}
+    for name, text in [*rows.items(), *(("note", note) for note in summary["notes"])]:
+        if text:
+            print(f"  {name:12}{text}")
+    sys.stdout.flush()
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name}: {count:,}" for name, count in counts.items())

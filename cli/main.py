@@ -1,0 +1,109 @@
+"""The `unibrowse` command. Exit status: 0 done, 2 a bad spec or input, 1 anything else."""
+
+import errno
+import json
+import sys
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import unibrowse
+
+from ..compiler.errors import BadInput, Problem, UnibrowseError
+from ..compiler.load import DEFAULT_SPEC
+from ..compiler.saving import require_saved, save
+
+app = typer.Typer(
+    help="Compiles a YAML spec into training data for web-browsing agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+SpecPath = Annotated[Path, typer.Argument(metavar="[SPEC]", help="The spec to read.")]
+Overrides = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY.PATH=YAML", help="Change one setting. May be repeated.")
+]
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        from importlib import metadata
+
+        print("unibrowse", metadata.version("unibrowse"))
+        raise typer.Exit
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project's folder.")] = Path()) -> None:
+    """Write specs/default.yaml, which runs with no key and no network."""
+    path, content = folder / DEFAULT_SPEC, files("unibrowse.specs").joinpath("default.yaml").read_bytes()
+    if path.exists() and path.read_bytes() != content:
+        raise BadInput(Problem("this spec has been edited, so it is left as it is", path, hint="name another folder"))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    print(f"Wrote {path}. Next: {f'cd {folder} && ' * (folder != Path())}unibrowse compile && unibrowse run")
+
+
+@app.command("compile")
+def compile_(spec: SpecPath = Path(DEFAULT_SPEC), overrides: Overrides = None) -> None:
+    """Check a spec, print its plan and save that beside it."""
+    plan = unibrowse.compile(unibrowse.load(spec, overrides or ()))
+    save(plan)
+    print(f"{plan.describe()}\n\nWrote {plan.file}")
+
+
+@app.command()
+def run(
+    spec: SpecPath = Path(DEFAULT_SPEC),
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.", show_default="out/NAME")] = None,
+    store: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where calls and indexes are kept.", show_default=".unibrowse")
+    ] = None,
+    overrides: Overrides = None,
+    locked: Annotated[bool, typer.Option("--locked", help="Refuse to run unless the saved plan is current.")] = False,
+    offline: Annotated[bool, typer.Option("--offline", help="Replay the store and call nobody.")] = False,
+) -> None:
+    """Run a spec, compiling it first where needed."""
+    from .display import progress_bars, show_results
+
+    plan = unibrowse.compile(unibrowse.load(spec, overrides or ()))
+    if locked:
+        require_saved(plan)
+    elif not overrides:  # The saved plan is the file's own, so a passing change does not replace it.
+        with suppress(OSError):  # A spec in a read-only folder can still be run.
+            save(plan)
+    try:
+        with progress_bars() as on_progress:
+            results = unibrowse.run(plan, out=out, store=store, offline=offline, on_progress=on_progress)
+    except unibrowse.ShortCount as short:
+        show_results(short.results)
+        raise
+    show_results(results)
+
+
+@app.command()
+def schema() -> None:
+    """Print the spec's JSON Schema, for editors."""
+    from ..compiler.schema import json_schema
+
+    print(json.dumps(json_schema(), indent=2))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="unibrowse")
+    except UnibrowseError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        if error.filename is None and error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        print(Problem(str(error.strerror), error.filename), file=sys.stderr)
+        sys.exit(2 if isinstance(error, FileExistsError | NotADirectoryError | IsADirectoryError) else 1)

@@ -1,0 +1,45 @@
+"""What the steps of one run share."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..compiler.plan import Plan
+from ..compiler.spec import Spec
+from .calls import Calls
+from .output import Output
+from .store import Store
+from .world.world import World
+
+OnProgress = Callable[[str, int, int | None], None]
+"""Told of a step's name, how much of it is done, and how much there is where that is known."""
+
+
+@dataclass
+class Job:
+    plan: Plan
+    world: World
+    store: Store
+    calls: Calls
+    output: Output
+    on_progress: OnProgress
+    funnel: dict[str, Any] = field(default_factory=dict)
+    """By step, what went in, what came out and why the rest did not."""
+    shortfalls: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def spec(self) -> Spec:
+        return self.plan.source.spec
+
+    def has(self, step: str) -> bool:
+        return any(planned.id == step for planned in self.plan.steps)
+
+    @contextmanager
+    def timed(self, step: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[step] = round(self.seconds.get(step, 0) + time.perf_counter() - start, 3)

@@ -1,0 +1,56 @@
+"""What an operator is, and what it may use."""
+
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from ..calls import CallKind, Calls
+from ..questions.question import Question
+from ..seeds import random_for
+from ..store import Store
+from ..world.world import World
+
+
+@dataclass(frozen=True)
+class Reject:
+    """Drops a question. Another is drawn in its place, so the count holds."""
+
+    reason: str
+
+
+@dataclass
+class Context:
+    """One operator's view of the run, for one question."""
+
+    world: World
+    store: Store
+    _calls: Calls
+    _seed: tuple[int, str, str]
+    _scope: tuple[str, int]
+    has_called: bool = False
+
+    def random(self) -> Random:
+        """The same sequence for this step and question, in every run."""
+        return random_for(*self._seed)
+
+    async def call(self, request: object, pay: Callable[[], Awaitable[object]], kind: CallKind = "model") -> Any:
+        """Awaits `pay` unless the store has its reply. `request` is JSON that holds all that shapes the reply."""
+        self.has_called = True
+        return await self._calls.once(kind, [self._scope, request], pay)
+
+
+class Operator(BaseModel):
+    """A step that every question goes through. Its fields are its settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: ClassVar[int] = 1
+    """Raise it to be asked again for the calls that the store holds for this operator."""
+
+    @abstractmethod
+    async def process(self, question: Question, context: Context) -> Question | Reject:
+        """The question, changed or not, or why it is dropped."""

@@ -1,0 +1,72 @@
+"""Takes each candidate through the operators in turn, and keeps the record of what they drop."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from ..calls import Calls
+from ..questions.leaks import mentions
+from ..questions.question import Question
+from ..store import Store
+from ..world.world import World
+from .operator import Context, Operator, Reject
+
+
+class Pipeline:
+    def __init__(self, operators: Mapping[str, Operator], world: World, store: Store, calls: Calls, seed: int) -> None:
+        """`operators` are by step id, in order."""
+        self._operators, self._world, self._store, self._calls, self._seed = operators, world, store, calls, seed
+        self._entered: Counter[str] = Counter()
+        self._reasons: dict[str, Counter[str]] = {step: Counter() for step in operators}
+        self._rejected: dict[int, dict[str, Any]] = {}
+
+    async def __call__(self, number: int, question: Question) -> Question | None:
+        has_cost = False
+        for step, operator in self._operators.items():
+            self._entered[step] += 1
+            scope = type(operator).__name__, operator.version
+            context = Context(self._world, self._store, self._calls, (self._seed, step, question.id), scope)
+            try:
+                verdict = _checked(await operator.process(question, context), question)
+            except Exception as error:
+                error.add_note(f"in step {step}, on question {question.id}")
+                raise
+            has_cost |= context.has_called
+            if isinstance(verdict, Reject):
+                self._reasons[step][verdict.reason] += 1
+                if has_cost:
+                    row = {"id": question.id, "question": question.question, "answer": question.answer}
+                    self._rejected[number] = row | {"mode": question.mode, "step": step, "reason": verdict.reason}
+                return None
+            question = verdict
+        return question
+
+    def rejected(self) -> list[dict[str, Any]]:
+        """The dropped candidates that cost a call, in the stream's order."""
+        return [row for _, row in sorted(self._rejected.items())]
+
+    def funnel(self) -> dict[str, Any]:
+        return {
+            step: {"in": self._entered[step], "out": self._entered[step] - reasons.total(), "rejected": ranked(reasons)}
+            for step, reasons in self._reasons.items()
+        }
+
+    def commonest_rejection(self) -> str:
+        reasons = Counter({f"{step}: {why}": n for step, whys in self._reasons.items() for why, n in whys.items()})
+        return next(iter(ranked(reasons)), "")
+
+
+def ranked(counts: Counter[str]) -> dict[str, int]:
+    """Commonest first, in an order that does not depend on which was counted first."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _checked(verdict: object, before: Question) -> Question | Reject:
+    if not isinstance(verdict, Question | Reject):
+        raise TypeError(f"an operator must return a Question or a Reject, not {type(verdict).__name__}")
+    if isinstance(verdict, Question) and verdict.question != before.question:
+        pictured = (item.subject for item in before.evidence if item.picture)
+        hidden = (name for layer in before.layers[1:] for name in layer)
+        if mentions(verdict.question, [before.answer, *before.aliases, *hidden, *pictured]):
+            return Reject("the new wording gives away a hidden name")
+    return verdict
