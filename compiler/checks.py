@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import get_args
 
+from .agent_spec import SCRIPTED
 from .errors import Problem
 from .expressions import Expression, ExpressionError, Fault, Kind, check, check_where, parse
 from .fields import Refusal, read_number
 from .hints import suggestion
 from .secrets import quoted
-from .spec import ASKS_ABOUT_PICTURE, FACT_FILES, SCRIPTED, SHOWS_PICTURE, WHOLE_WORLD, WORLD_FILES, Mode, WorldSpec
+from .spec import ASKS_ABOUT_PICTURE, FACT_FILES, SHOWS_PICTURE, WHOLE_WORLD, WORLD_FILES, Mode, WorldSpec
 from .tree import Node
 
 KEEP_FIELDS: dict[str, Kind] = {
@@ -25,7 +26,12 @@ KEEP_FIELDS: dict[str, Kind] = {
     "domain": "text",
 }
 # Where a model is named, and what may stand there besides.
-_MODEL_USES = {("wording", "model"): (), ("cold_start", "agent"): (SCRIPTED,), ("rollouts", "agent"): (SCRIPTED,)}
+_MODEL_USES = {
+    ("wording", "model"): (),
+    ("judge", "model"): (),
+    ("cold_start", "agent"): (SCRIPTED,),
+    ("rollouts", "agent"): (SCRIPTED,),
+}
 
 
 def expression_problems(tree: Node, complete: bool) -> Iterator[Problem]:
@@ -49,6 +55,11 @@ def cross_problems(tree: Node) -> Iterator[Problem]:
     yield from _models(tree)
     if "select" in tree.entries and "rollouts" not in tree.entries:
         yield tree.at("select").problem("select needs rollouts to choose by", "add rollouts: {agent: scripted}")
+    if tree.at("export", "formats").value and not tree.entries.keys() & {"cold_start", "rollouts"}:
+        hint = "add cold_start for SFT data, or rollouts for RL questions"
+        yield tree.at("export", "formats").problem("there is nothing to export", hint)
+    if "cost" in tree.at("budget").entries:
+        yield from _prices(tree)
 
 
 def _condition(node: Node, faults_in: Callable[[Expression], list[Fault]]) -> Iterator[Problem]:
@@ -93,3 +104,11 @@ def _models(tree: Node) -> Iterator[Problem]:
         if isinstance(node.value, str) and node.value not in known:
             hint = suggestion(node.value, known) if known else "define it under models, with a base_url and a model"
             yield node.problem(f"undefined model {quoted(node.value)}", hint)
+
+
+def _prices(tree: Node) -> Iterator[Problem]:
+    for keys in _MODEL_USES:
+        model = tree.at("models").entries.get(tree.at(*keys).text or "")
+        if model and "price" not in model.entries:
+            hint = "add price: {input: ..., output: ...}, per million tokens"
+            yield model.problem("budget.cost cannot count this model, which has no price", hint)

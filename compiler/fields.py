@@ -72,7 +72,7 @@ def _filled(text: str) -> str:
     return text
 
 
-def _listed(value: object) -> object:
+def listed(value: object) -> object:
     return value if isinstance(value, list | tuple | Mapping) else [value]
 
 
@@ -165,6 +165,7 @@ Flag = Annotated[bool, BeforeValidator(_read_flag)]
 Count = Annotated[int, Field(ge=1, le=10_000_000), WHOLE]
 Depth = Annotated[int, Field(ge=1, le=8), WHOLE]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(read_number)]
+Amount = Annotated[float, Field(ge=0), BeforeValidator(read_number)]
 Weight = Annotated[float, Field(gt=0), BeforeValidator(read_number)]
 Text = Annotated[str, AfterValidator(_filled)]
 FolderName = Annotated[Text, AfterValidator(_folder_name)]
@@ -172,7 +173,7 @@ Phrase = Annotated[str, AfterValidator(_phrase)]
 Variable = Annotated[Text, AfterValidator(_variable)]
 Address = Annotated[str, AfterValidator(_address)]
 OperatorAddress = Annotated[str, AfterValidator(_operator_address)]
-Paths = Annotated[tuple[Text, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Paths = Annotated[tuple[Text, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 Modes = Annotated[
     dict[Mode, Share], AfterValidator(_mix), BeforeValidator(_shares, json_schema_input_type=Mode | dict[Mode, Share])
 ]

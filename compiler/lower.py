@@ -5,12 +5,14 @@ import re
 from itertools import count
 from typing import Any
 
+from .agent_spec import SCRIPTED, SelectSpec
 from .load import LoadedSpec
 from .plan import Plan, Step, digest
 from .quotas import quotas
-from .spec import SCRIPTED, SHOWS_PICTURE, WHOLE_WORLD, DomainSpec, Spec
+from .spec import SHOWS_PICTURE, WHOLE_WORLD, DomainSpec, Spec
 
-BUILT_IN = ("world", "graph", "walk", "split", "pictures", "wording", "questions", "cold_start", "rollouts", "select")
+BUILT_IN: tuple[str, ...] = ("world", "graph", "walk", "split", "pictures", "wording", "questions")
+BUILT_IN += ("web", "cold_start", "rollouts", "select", "export")
 """Ids that a user's operator never gets, whether or not those steps are planned."""
 
 
@@ -75,17 +77,27 @@ def _questions(spec: Spec, steps: _Steps) -> None:
     for operator in spec.operators:
         last = steps.add("user", operator.model_dump(), last, random=True, id=_user_id(operator.use, steps))
     if spec.wording:
-        last = steps.add("wording", {"model": spec.models[spec.wording.model].model_dump()}, last, random=True)
+        last = steps.add("wording", {"model": spec.models[spec.wording.model].shaping()}, last, random=True)
     steps.add("questions", {"count": asked.count, "quotas": quotas(modes, asked.count)}, last)
 
 
 def _trajectories(spec: Spec, steps: _Steps) -> None:
+    if not (spec.cold_start or spec.rollouts):
+        return
+    steps.add("web", spec.web.model_dump(), "world")
+    shared = {
+        "judge": spec.judge and spec.models[spec.judge.model].shaping(),
+        "half_pool": bool(spec.cold_start and spec.rollouts),
+    }
     for operator, section in (("cold_start", spec.cold_start), ("rollouts", spec.rollouts)):
         if section:
-            agent = SCRIPTED if section.agent == SCRIPTED else spec.models[section.agent].model_dump()
-            steps.add(operator, section.model_dump() | {"agent": agent}, "questions", "world", random=True)
-    if spec.select:
-        steps.add("select", spec.select.model_dump(), "rollouts")
+            agent = SCRIPTED if section.agent == SCRIPTED else spec.models[section.agent].shaping()
+            steps.add(operator, section.model_dump() | {"agent": agent} | shared, "questions", "web", random=True)
+    if spec.rollouts:
+        steps.add("select", (spec.select or SelectSpec()).model_dump(), "rollouts")
+    if spec.export.formats:
+        kept = [step for step in ("cold_start", "select") if step in steps]
+        steps.add("export", {"formats": sorted(set(spec.export.formats))}, *kept)
 
 
 def _user_id(use: str, steps: _Steps) -> str:

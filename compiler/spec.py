@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from .agent_spec import BudgetSpec, ColdStartSpec, JudgeSpec, ModelSpec, RolloutsSpec, SelectSpec, WebSpec, WordingSpec
 from .fields import (
     WHOLE,
-    Address,
     Count,
     Depths,
     Flag,
@@ -18,32 +18,20 @@ from .fields import (
     Phrase,
     Share,
     Text,
-    Variable,
     Weight,
     check_total,
+    listed,
 )
 from .fields import Mode as Mode
+from .section import Section
 
-SCRIPTED = "scripted"
 WHOLE_WORLD = "all"
 """The one domain of a spec that names none."""
 FACT_FILES = ("triples", "tables")
 WORLD_FILES = (*FACT_FILES, "labels", "aliases", "documents", "images")
+Format = Literal["trl", "verl", "llamafactory", "swift"]
 SHOWS_PICTURE: tuple[Mode, ...] = ("image_to_text", "image_to_image")
 ASKS_ABOUT_PICTURE: tuple[Mode, ...] = ("text_to_image", "image_to_image")
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, coerce_numbers_to_str=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_left_out(cls, given: object) -> object:
-        if not isinstance(given, Mapping):
-            return given
-        return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
 
 
 class WorldSpec(Section):
@@ -158,58 +146,13 @@ class OperatorSpec(Section):
     """The operator's fields."""
 
 
-class ModelSpec(Section):
-    """An OpenAI-compatible endpoint."""
-
-    base_url: Address
-    """The address before /chat/completions."""
-    model: Text
-    """The name that the endpoint knows the model by."""
-    api_key_env: Variable | None = None
-    """The environment variable that holds the key."""
-    revision: Text | None = None
-    """Stands in for the address in the store, so that a server can move."""
-
-
-class WordingSpec(Section):
-    """Has a model word each question, in place of the built-in grammar."""
-
-    model: str
-    """A name under `models`."""
-
-
-class ColdStartSpec(Section):
-    """The teacher's trajectories, for SFT."""
-
-    agent: str = SCRIPTED
-    """`scripted`, or a name under `models`."""
-    count: Count | None = None
-    """Exactly this many are kept."""
-
-
-class RolloutsSpec(Section):
-    """The student's trajectories, which selection reads."""
-
-    agent: str = SCRIPTED
-    """`scripted`, or a name under `models`."""
-    per_question: Annotated[int, Field(ge=1, le=256), WHOLE] = 8
-    """Samples for each question."""
-
-
-class SelectSpec(Section):
-    """Which questions go to RL."""
-
-    keep: str
-    """A condition on a question's rollouts."""
-    count: Count | None = None
-    """Questions are drawn until this many are kept."""
-
-
 class ExportSpec(Section):
     """What is written beside the questions."""
 
     graph: Flag = True
     """Whether to write graph.nt, the facts that the proofs range over."""
+    formats: Annotated[tuple[Format, ...], BeforeValidator(listed, json_schema_input_type=Format | list[Format])] = ()
+    """The trainers to write sft.jsonl and rl.jsonl for, under exports/."""
 
 
 class RuntimeSpec(Section):
@@ -242,8 +185,11 @@ class Spec(Section):
     models: dict[str, ModelSpec] = {}
     """Endpoints, by the name that other sections use."""
     wording: WordingSpec | None = None
+    web: WebSpec = WebSpec()
+    judge: JudgeSpec | None = None
     cold_start: ColdStartSpec | None = None
     rollouts: RolloutsSpec | None = None
     select: SelectSpec | None = None
     export: ExportSpec = ExportSpec()
+    budget: BudgetSpec = BudgetSpec()
     runtime: RuntimeSpec = RuntimeSpec()

@@ -12,7 +12,8 @@ from .errors import Problem, did_you_mean
 from .fields import KEY_ADVICE, NUMBER, Refusal, described, read_number, read_whole
 from .hints import suggestion
 from .secrets import names_secret, quoted
-from .spec import Section, Spec
+from .section import Section
+from .spec import Spec
 from .tree import Keys, Node
 
 _CORE_FLAGS = {spelt(str(flag)): flag for flag in (True, False) for spelt in (str, str.lower, str.upper)}

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from ..questions.question import IMAGES_FOLDER, Question
+from ..messages import IMAGES_FOLDER
+from ..questions.question import Question
 from .operator import Context, Operator
 
 

@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from ...compiler.spec import Mode
 
-IMAGES_FOLDER = "images"
 EVIDENCE_FOLDER = "evidence"
 
 

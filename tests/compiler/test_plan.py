@@ -31,7 +31,7 @@ def test_the_least_spec(loaded):
 
 
 def test_every_step(loaded):
-    plan = lower(loaded(FULL))
+    plan = lower(loaded(FULL, "export.formats=trl"))
     assert [(step.id, *step.inputs) for step in plan.steps] == [
         ("world",),
         ("graph", "world"),
@@ -43,13 +43,15 @@ def test_every_step(loaded):
         ("select_2", "keep_url_short_2"),
         ("wording", "select_2"),
         ("questions", "wording"),
-        ("cold_start", "questions", "world"),
-        ("rollouts", "questions", "world"),
+        ("web", "world"),
+        ("cold_start", "questions", "web"),
+        ("rollouts", "questions", "web"),
         ("select", "rollouts"),
+        ("export", "cold_start", "select"),
     ]
     assert {step.id for step in plan.steps if step.operator != "user"} == set(BUILT_IN)
     assert plan.step("keep_url_short").settings == {"use": "mine:KeepURLShort", "settings": {"limit": 3}}
-    assert plan.step("cold_start").settings == {"agent": "scripted", "count": 20}
+    assert plan.step("cold_start").settings.items() >= {"agent": "scripted", "count": 20}.items()
     assert plan.step("rollouts").settings["agent"]["model"] == "m"
     assert plan.step("questions").settings["quotas"] == {"image_to_text": 30, "text": 70}
 

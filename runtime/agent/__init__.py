@@ -1,0 +1,1 @@
+"""The agent loop, its policies, and what is read from its episodes."""

@@ -1,0 +1,1 @@
+"""The scripted solver: it follows a question's clues through the tools, with no model."""

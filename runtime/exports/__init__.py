@@ -1,0 +1,1 @@
+"""Trajectories and RL questions, in the layouts that trainers load."""

@@ -1,0 +1,1 @@
+"""Remote models: endpoints, their limits and the bill."""

@@ -1,0 +1,1 @@
+"""The web that agents browse, and the tools that they do it with."""
