@@ -1,0 +1,77 @@
+"""Finds the crop of each thumbnail that comes nearest to a query, and how near that is.
+
+Samples and weights are whole numbers and every sum fits a float's mantissa, so any machine gives the same result.
+"""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+THUMBNAIL, GRID = 32, 16
+UNIT = 256
+"""What the weights of one cell add up to."""
+_MOST_CUT = 24
+_CUTS = np.array(list(product(range(_MOST_CUT + 1), repeat=2)))
+_STEPS = 32
+
+
+def weights(start: float, stop: float, cells: int, size: int) -> Floats:
+    """The matrix that shrinks a stretch of `size` pixels to `cells`, as Pillow's bilinear filter would.
+
+    The stretch is given in shares of the whole. Past either end, the last pixel repeats.
+    """
+    steps = np.arange(cells * _STEPS)
+    pixels = np.clip((start + (stop - start) * (steps + 0.5) / len(steps)) * size, 0, size - 1).astype(np.intp)
+    tents = np.maximum(0, _STEPS - abs(steps + 0.5 - (np.arange(cells)[:, None] + 0.5) * _STEPS))
+    running = (tents @ np.eye(size)[pixels]).cumsum(axis=1)
+    return np.diff(np.rint(UNIT * running / running[:, -1:]), axis=1, prepend=0)
+
+
+def on_ground(thumbnails: Floats, grounds: Floats) -> Floats:
+    """Premultiplied RGBA planes in RGB, each on its own grey."""
+    return thumbnails[:, :3] + np.rint((255 - thumbnails[:, 3:]) * grounds[:, None, None, None] / 255)
+
+
+def misfits(query: Floats, thumbnails: Floats, row_cuts: NDArray[np.intp], grounds: Floats) -> Floats:
+    """Each thumbnail's mean squared error at its best crop and ground.
+
+    The search starts from the given grounds, and from the given hundredths cut from top and bottom. It then fits one
+    axis at a time, trying every crop along it.
+    """
+    down = _crops()[0][row_cuts @ (_MOST_CUT + 1, 1)]
+    for _ in range(2):
+        flat = on_ground(thumbnails, grounds)
+        across = _best_crops(query, np.rint(down[:, None] @ flat / UNIT))
+        down = _best_crops(query.mT, np.rint(across[:, None] @ flat.mT / UNIT))
+        fitted = down[:, None] @ thumbnails @ across[:, None].mT / UNIT**2
+        rest, clear = np.rint(query - fitted[:, :3]), np.rint(255 - fitted[:, 3:])
+        best = 255 * (rest * clear).sum(axis=(1, 2, 3)) / np.maximum(1, 3 * (clear**2).sum(axis=(1, 2, 3)))
+        grounds = np.clip(np.rint(best), 0, 255)
+    errors: Floats = ((rest - np.rint(clear * grounds[:, None, None, None] / 255)) ** 2).mean(axis=(1, 2, 3))
+    return errors
+
+
+def _best_crops(query: Floats, strips: Floats) -> Floats:
+    """For each strip S, whose rows match the query Q's, the weights W that make |S Wᵀ - Q|² least.
+
+    That is <SᵀS, WᵀW> - 2 <QᵀS, W> plus a constant, so one product tries all the crops on all the strips.
+    """
+    crops, terms, used = _crops()
+    strips = strips.reshape(len(strips), -1, THUMBNAIL)
+    moments = np.concatenate([strips.mT @ strips, query.reshape(-1, GRID).T @ strips], axis=1)
+    best: Floats = crops[(moments.reshape(len(strips), -1)[:, used] @ terms).argmin(axis=1)]
+    return best
+
+
+@cache
+def _crops() -> tuple[Floats, Floats, NDArray[np.intp]]:
+    """Each crop's weights; its factors in the error; and the places of those, as most would be 0 for every crop."""
+    crops = np.array([weights(first / 100, 1 - last / 100, GRID, THUMBNAIL) for first, last in _CUTS])
+    squares = crops.mT @ crops
+    terms = np.concatenate([np.triu(squares) + np.triu(squares, 1), -2 * UNIT * crops], axis=1).reshape(len(crops), -1)
+    used = np.flatnonzero(terms.any(axis=0))
+    return crops, terms[:, used].T, used
