@@ -15,6 +15,8 @@ import unibrowse
 from ..compiler.errors import BadInput, Problem, UnibrowseError
 from ..compiler.load import DEFAULT_SPEC
 from ..compiler.saving import require_saved, save
+from .options import Overrides, SpecPath, StoreFolder
+from .serve import serve
 
 app = typer.Typer(
     help="Compiles a YAML spec into training data for web-browsing agents.",
@@ -22,11 +24,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-SpecPath = Annotated[Path, typer.Argument(metavar="[SPEC]", help="The spec to read.")]
-Overrides = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY.PATH=YAML", help="Change one setting. May be repeated.")
-]
 
 
 @app.callback(invoke_without_command=True)
@@ -61,9 +58,7 @@ def compile_(spec: SpecPath = Path(DEFAULT_SPEC), overrides: Overrides = None) -
 def run(
     spec: SpecPath = Path(DEFAULT_SPEC),
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.", show_default="out/NAME")] = None,
-    store: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where calls and indexes are kept.", show_default=".unibrowse")
-    ] = None,
+    store: StoreFolder = None,
     overrides: Overrides = None,
     locked: Annotated[bool, typer.Option("--locked", help="Refuse to run unless the saved plan is current.")] = False,
     offline: Annotated[bool, typer.Option("--offline", help="Replay the store and call nobody.")] = False,
@@ -84,6 +79,9 @@ def run(
         show_results(short.results)
         raise
     show_results(results)
+
+
+app.command()(serve)
 
 
 @app.command()
