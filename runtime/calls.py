@@ -1,26 +1,49 @@
-"""Outside calls, each paid for once."""
+"""Outside calls, each paid for once, and within the budget."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, NoReturn
 
 import orjson
 
+from ..compiler.agent_spec import BudgetSpec
 from ..compiler.errors import UnibrowseError
+from .models.budget import Bill, Budget
 from .store import Store, key_of
 
 CallKind = Literal["model", "web"]
 
+_NO_LIMITS = BudgetSpec()
+_UNBILLED = Bill(model="")
+
+
+@dataclass(frozen=True, slots=True)
+class Billed:
+    """What `pay` may give in place of a bare reply, so that its tokens and cost are counted."""
+
+    reply: object
+    bill: Bill
+    is_provisional: bool = False
+    """The reply serves this run, but reaches the store only through `Calls.confirm`."""
+
 
 class Calls:
-    def __init__(self, store: Store, offline: bool) -> None:
+    def __init__(self, store: Store, offline: bool, budget: BudgetSpec = _NO_LIMITS) -> None:
+        self.offline = offline
         self._store = store
-        self._offline = offline
+        self._budget = Budget(budget)
         self._in_flight: dict[bytes, asyncio.Event] = {}
+        self._provisional: dict[bytes, bytes] = {}
         self._counts: Counter[tuple[CallKind, str]] = Counter()
+        self._stopped = asyncio.Event()
+        self._why_stopped = ""
 
-    async def once(self, kind: CallKind, request: object, pay: Callable[[], Awaitable[object]]) -> Any:
+    async def once(
+        self, kind: CallKind, request: object, pay: Callable[[], Awaitable[object]], estimate: Bill = _UNBILLED
+    ) -> Any:
         """The stored reply to `request`, which must hold all that shapes it, or else what `pay` gives.
 
         Both are JSON. A fresh reply goes through JSON too, so that it is what a later run would get.
@@ -28,20 +51,66 @@ class Calls:
         key = key_of(kind, request)
         while waiting := self._in_flight.get(key):
             await waiting.wait()
-        if (reply := self._store.reply(key)) is not None:
+        if (reply := self._provisional.get(key) or self._store.reply(key)) is not None:
             self._counts[kind, "cached"] += 1
             return orjson.loads(reply)
-        if self._offline:
+        if self.offline:
             raise UnibrowseError(f"the run is offline, and the store lacks a {kind} call that it needs")
         done = self._in_flight[key] = asyncio.Event()
         try:
-            reply = self._store.keep(key, kind, await pay())
+            await self._budget.reserve(estimate)
+            paid = await self._paid(kind, pay, estimate)
+            if paid.is_provisional:
+                reply = self._provisional[key] = orjson.dumps(paid.reply)
+            else:
+                reply = self._store.keep(key, kind, paid.reply)
         finally:
             del self._in_flight[key]
             done.set()
-        self._counts[kind, "paid"] += 1
         return orjson.loads(reply)
+
+    def confirm(self, kind: CallKind, request: object) -> None:
+        key = key_of(kind, request)
+        self._store.keep(key, kind, orjson.Fragment(self._provisional.pop(key)))
+
+    async def unstored(self, kind: CallKind, pay: Callable[[], Awaitable[Billed]], estimate: Bill) -> None:
+        """Counts a call whose reply is not worth keeping. It is left out where the budget has no room."""
+        if self._budget.reserve_now(estimate):
+            await self._paid(kind, pay, estimate)
+
+    async def _paid(self, kind: CallKind, pay: Callable[[], Awaitable[object]], estimate: Bill) -> Billed:
+        bill = None
+        try:
+            self.raise_if_stopped()
+            reply = await pay()
+            paid = reply if isinstance(reply, Billed) else Billed(reply, _UNBILLED)
+            bill = paid.bill
+        finally:
+            self._budget.settle(estimate, bill)
+        self._counts[kind, "paid"] += 1
+        return paid
+
+    def stop(self, why: str) -> NoReturn:
+        """Ends the run: no call starts after this."""
+        self._why_stopped = self._why_stopped or why
+        self._stopped.set()
+        raise UnibrowseError(self._why_stopped)
+
+    def raise_if_stopped(self) -> None:
+        if self._stopped.is_set():
+            raise UnibrowseError(self._why_stopped)
+
+    async def sleep(self, seconds: float) -> None:
+        """A wait that does not outlast the run."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._stopped.wait()
+        self.raise_if_stopped()
 
     def summary(self) -> dict[str, dict[str, int]]:
         kinds: tuple[CallKind, ...] = ("model", "web")
         return {kind: {how: self._counts[kind, how] for how in ("paid", "cached")} for kind in kinds}
+
+    def spent(self) -> dict[str, Any]:
+        """The tokens and cost that this run paid for, in all and by model."""
+        return self._budget.spent()

@@ -1,0 +1,126 @@
+"""What a run has paid, and whether it may pay for more."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from ...compiler.agent_spec import BudgetSpec
+from ...compiler.errors import UnibrowseError
+
+_TOKENS = ("prompt", "completion", "cached", "reasoning")
+
+
+class BudgetSpent(UnibrowseError):
+    """The run reached its budget. Running it again resumes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bill:
+    """What one call cost, or is expected to. Cached tokens are among the prompt's, reasoning among the completion's."""
+
+    model: str
+    prompt: int = 0
+    completion: int = 0
+    cost: float = 0.0
+    cached: int = 0
+    reasoning: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt + self.completion
+
+
+@dataclass
+class _Expected:
+    """The calls in flight to one model. Each is expected to pass its estimate by as much as any has so far."""
+
+    in_flight: int = 0
+    finished: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    excess_tokens: int = 0
+    excess_cost: float = 0.0
+
+
+class Budget:
+    def __init__(self, limits: BudgetSpec) -> None:
+        self._limits = limits
+        self._calls = self._tokens = 0
+        self._cost = 0.0
+        self._by_model: dict[str, dict[str, Any]] = {}
+        self._expected: defaultdict[str, _Expected] = defaultdict(_Expected)
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._settled = asyncio.Event()
+
+    async def reserve(self, estimate: Bill) -> None:
+        """Waits while the calls in flight may use up what is left. Must be followed by `settle`."""
+        async with self._queues[estimate.model]:
+            while self._must_wait(self._expected[estimate.model]):
+                self._settled.clear()
+                await self._settled.wait()
+            if not self.reserve_now(estimate):
+                raise BudgetSpent(
+                    f"the run reached budget.{self._reached()}, having paid for {self._calls} calls and {self._tokens} "
+                    f"tokens at a cost of {self._cost:.6g}. They are stored: run it again to resume"
+                )
+
+    def reserve_now(self, estimate: Bill) -> bool:
+        if self._reached():
+            return False
+        self._calls += 1
+        self._expect(estimate, 1)
+        return True
+
+    def settle(self, estimate: Bill, bill: Bill | None) -> None:
+        """With no bill the call failed, and cost nothing."""
+        expected = self._expect(estimate, -1)
+        self._settled.set()
+        if bill is None:
+            self._calls -= 1
+            return
+        # A refusal says nothing of what an answer costs.
+        expected.finished += bool(bill.tokens or bill.cost or not estimate.tokens)
+        expected.excess_tokens = max(expected.excess_tokens, bill.tokens - estimate.tokens)
+        expected.excess_cost = max(expected.excess_cost, bill.cost - estimate.cost)
+        self._tokens += bill.tokens
+        self._cost += bill.cost
+        total = self._by_model.setdefault(bill.model, {"calls": 0, "tokens": dict.fromkeys(_TOKENS, 0), "cost": 0.0})
+        total["calls"] += 1
+        total["cost"] += bill.cost
+        for kind in _TOKENS:
+            total["tokens"][kind] += getattr(bill, kind)
+
+    def spent(self) -> dict[str, Any]:
+        by_model = {
+            name: {"calls": total["calls"], "tokens": dict(total["tokens"]), "cost": round(total["cost"], 9)}
+            for name, total in sorted(self._by_model.items())
+            if name
+        }
+        tokens = {kind: sum(total["tokens"][kind] for total in self._by_model.values()) for kind in _TOKENS}
+        return {"tokens": tokens, "cost": round(self._cost, 9), "by_model": by_model}
+
+    def _expect(self, estimate: Bill, calls: int) -> _Expected:
+        expected = self._expected[estimate.model]
+        expected.in_flight += calls
+        expected.tokens += calls * estimate.tokens
+        expected.cost += calls * estimate.cost
+        return expected
+
+    def _must_wait(self, own: _Expected) -> bool:
+        if (self._limits.tokens is None and self._limits.cost is None) or self._reached():
+            return False
+        # Little is known of a model's bills at first, so its calls start alone and double.
+        if own.in_flight > own.finished:
+            return True
+        busy = [expected for expected in self._expected.values() if expected.in_flight]
+        tokens = sum(expected.tokens + expected.in_flight * expected.excess_tokens for expected in busy)
+        cost = sum(expected.cost + expected.in_flight * expected.excess_cost for expected in busy)
+        return self._reached(tokens, cost) is not None
+
+    def _reached(self, more_tokens: int = 0, more_cost: float = 0.0) -> str | None:
+        used = {"calls": self._calls, "tokens": self._tokens + more_tokens, "cost": self._cost + more_cost}
+        for name, amount in used.items():
+            if (limit := getattr(self._limits, name)) is not None and amount >= limit:
+                return f"{name} ({limit})"
+        return None

@@ -1,0 +1,132 @@
+"""One of a spec's models. Only its replies are stored, so the store grows linearly with an episode."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from ...compiler.agent_spec import ModelSpec
+from ..agent.policy import ContextFull, Outage
+from ..calls import Billed, Calls
+from ..messages import Message
+from ..store import Store, key_of
+from .answers import assistant_message, token_count
+from .budget import Bill
+from .conversation import Conversation
+from .outcomes import Answer, Failure, Kind, field
+from .refusals import Refusals
+from .retrying import Retrying
+from .server import Server
+
+_USUAL_REPLY_TOKENS = 1000
+_PROBE: list[Message] = [{"role": "user", "content": "Say OK."}]
+_PROBE_TOKENS = 16
+_WANTS_NEWER_CAP = re.compile(r"(unsupported|not supported).*max_completion_tokens", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    message: Message
+    prompt_tokens: int | None
+    """None where the server does not count."""
+    completion_tokens: int | None
+    cut_off: bool
+
+
+class Endpoint:
+    def __init__(self, name: str, spec: ModelSpec, server: Server, calls: Calls, store: Store, seed: int) -> None:
+        self.name, self.spec, self.server = name, spec, server
+        self._calls, self._store = calls, store
+        self._shaping = key_of(spec.shaping(), seed).hex()
+        label = f'model "{name}" at {spec.base_url}'
+        self._retrying = Retrying(label, spec.patience, server, calls)
+        self.refusals = Refusals(label, calls)
+        self._cap_field = "max_tokens"
+
+    async def chat(
+        self, messages: Sequence[Message], *, tools: Sequence[dict[str, Any]] = (), sample: int = 0
+    ) -> Completion:
+        """Raises ContextFull or Outage for this item alone, and UnibrowseError where the run cannot go on."""
+        conversation = Conversation(tools)
+        conversation.catch_up(messages)
+        return await self.reply_to(conversation, sample)
+
+    async def reply_to(self, conversation: Conversation, sample: int) -> Completion:
+        request = ["chat", self._shaping, conversation.digest, sample]
+        estimate = self._priced(conversation.estimated_tokens, self.spec.max_tokens or _USUAL_REPLY_TOKENS)
+        reply = await self._calls.once("model", request, lambda: self._pay(conversation, request), estimate)
+        if "message" in reply:
+            self.refusals.replayed()
+            return Completion(**reply)
+        await self.refusals.check(conversation.shape)
+        raise (ContextFull if reply["is_overflow"] else Outage)(reply["refusal"])
+
+    async def _pay(self, conversation: Conversation, request: object) -> Billed:
+        shape, tokens = conversation.shape, conversation.estimated_tokens
+        async with self.server.slots, self.refusals.asking(shape):
+            messages = conversation.on_the_wire(self._store)
+            outcome = await self._retrying.until_answered(
+                lambda: self._post(messages, conversation.tools, self.spec.max_tokens, tokens),
+                lambda: self._post(_PROBE, (), _PROBE_TOKENS, _PROBE_TOKENS),
+                lambda answer: self._bill(answer, _PROBE_TOKENS) if answer else Bill(self.name),
+            )
+            if isinstance(outcome, Answer):
+                self.refusals.answered(shape)
+                return Billed(_stored(outcome, conversation), self._bill(outcome, tokens))
+            is_overflow = outcome.kind is Kind.OVERFLOW
+            # Long episodes may well overflow all together. An opening that does may be the set-up's fault.
+            is_provisional = not (is_overflow and shape.has_history)
+            if is_provisional:
+                self.refusals.refused(shape, request, conversation.digest, outcome.words)
+            return Billed({"refusal": outcome.words, "is_overflow": is_overflow}, Bill(self.name), is_provisional)
+
+    async def _post(
+        self, messages: list[Message], tools: Sequence[dict[str, Any]], cap: int | None, tokens: int
+    ) -> Answer | Failure:
+        spec, cap_field = self.spec, self._cap_field
+        optional = {"temperature": spec.temperature, cap_field: cap, "tools": list(tools) or None}
+        body = {name: value for name, value in optional.items() if value is not None} | spec.extra_body
+        body.pop("stream", None)
+        outcome = await self.server.post(
+            orjson.dumps(body | {"model": spec.model, "messages": messages}), tokens, spec.timeout
+        )
+        # Some servers ignore the newer name without a word, while those that need it say so.
+        if isinstance(outcome, Failure) and cap_field == "max_tokens" and _WANTS_NEWER_CAP.search(outcome.words):
+            self._cap_field = "max_completion_tokens"
+            return await self._post(messages, tools, cap, tokens)
+        return outcome
+
+    def _bill(self, answer: Answer, estimated_prompt: int) -> Bill:
+        usage = answer.usage
+        prompt = token_count(usage, "prompt_tokens")
+        # Gemini counts its thinking in the total alone.
+        unlisted = token_count(usage, "total_tokens") - prompt if prompt else 0
+        completion = max(token_count(usage, "completion_tokens"), unlisted)
+        if not prompt:
+            prompt, completion = estimated_prompt, completion or len(orjson.dumps(answer.message)) // 3
+        cached = token_count(usage, "prompt_tokens_details", "cached_tokens")
+        cached = min(prompt, cached or token_count(usage, "prompt_cache_hit_tokens"))
+        reasoning = token_count(usage, "completion_tokens_details", "reasoning_tokens")
+        return self._priced(prompt, completion, cached, reasoning, field(usage, "cost"))
+
+    def _priced(self, prompt: int, completion: int, cached: int = 0, reasoning: int = 0, said: object = None) -> Bill:
+        if price := self.spec.price:
+            cached_price = price.input if price.cached_input is None else price.cached_input
+            cost = ((prompt - cached) * price.input + cached * cached_price + completion * price.output) / 1e6
+        else:
+            cost = max(0.0, said) if isinstance(said, int | float) else 0.0
+        return Bill(self.name, prompt, completion, cost, cached, reasoning)
+
+
+def _stored(answer: Answer, conversation: Conversation) -> dict[str, Any]:
+    if (refusal := answer.message.get("refusal")) or answer.finish_reason == "content_filter":
+        return {"refusal": f"refused: {refusal or 'the content filter stopped the reply'}", "is_overflow": False}
+    prompt = token_count(answer.usage, "prompt_tokens")
+    return {
+        "message": assistant_message(answer.message, conversation.call_ids),
+        "prompt_tokens": prompt or None,
+        "completion_tokens": token_count(answer.usage, "completion_tokens") if prompt else None,
+        "cut_off": answer.finish_reason == "length",
+    }

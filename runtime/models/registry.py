@@ -1,0 +1,46 @@
+"""A spec's models, by name."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from ...compiler.agent_spec import ModelSpec
+from ...compiler.errors import BadInput, Problem, did_you_mean
+from ..calls import Calls
+from ..store import Store
+from .endpoint import Endpoint
+from .server import Server
+
+
+class Models:
+    """Leaving the context raises UnibrowseError where a model refused all of the few requests that it got."""
+
+    def __init__(self, specs: Mapping[str, ModelSpec], calls: Calls, store: Store, seed: int) -> None:
+        self._calls = calls
+        self._endpoints: dict[str, Endpoint] = {}
+        sharing: defaultdict[tuple[str, str | None], dict[str, ModelSpec]] = defaultdict(dict)
+        for name, spec in specs.items():
+            sharing[spec.base_url.rstrip("/"), spec.api_key_env][name] = spec
+        for group in sharing.values():
+            server = Server(list(group.values()), calls)
+            self._endpoints |= {name: Endpoint(name, spec, server, calls, store, seed) for name, spec in group.items()}
+
+    def __getitem__(self, name: str) -> Endpoint:
+        if name not in self._endpoints:
+            raise BadInput(Problem(f'`models` has no "{name}"', hint=did_you_mean(name, self._endpoints)))
+        return self._endpoints[name]
+
+    def require(self, names: Iterable[str]) -> None:
+        """Refuses a missing key now, rather than after hours of other steps."""
+        for server in [self[name].server for name in sorted(names)]:
+            if not self._calls.offline:
+                server.key()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, error_type: object, *_: object) -> None:
+        for endpoint in self._endpoints.values():
+            await endpoint.server.close()
+        for endpoint in self._endpoints.values():
+            endpoint.refusals.finish(is_whole_run=error_type is None)
