@@ -1,7 +1,6 @@
 """What makes a proven question a good one. Each preference gives way, a notch at a time, where a world cannot meet it."""
 
 from dataclasses import dataclass
-from functools import cache
 from math import inf
 
 from ..world.sets import SMALL
@@ -10,13 +9,15 @@ from ..world.sets import SMALL
 @dataclass(frozen=True, slots=True)
 class Preferences:
     answer_share: float
-    """Of a mode's questions, the most that may have one target."""
+    """Of a mode's questions, the most that may have one answer, or ask one thing about one picture."""
     relation_share: float
     """Of a mode's clues, the most that may use one relation."""
     colour_share: float
     """Of the questions about one attribute of a picture, the most that may have one answer."""
     risk: float
     """For each layer of depth, the highest estimate allowed of a second answer from facts that the graph lacks."""
+    spares: bool
+    """A layer has the spare clues that the spec asks for, unless the graph knows no more of its entity."""
     hard: bool
     """Skipping layers leaves five or more candidates, and no name hints at another."""
     nouns: bool
@@ -37,6 +38,7 @@ NOTCHES: dict[str, tuple[str, tuple[float, ...]]] = {
     "relation_share": ("varied relations", (0.33, 0.45, 0.6, 1)),
     "colour_share": ("varied colours", (1 / 3, 0.5, 1)),
     "risk": ("sturdy", (0.016, 0.035, 0.1, inf)),
+    "spares": ("spare clues", (True, False)),
     "hard": ("hard", (True, False)),
     "nouns": ("readable", (True, False)),
     "longest_list": ("short lists", (100, 500, SMALL)),
@@ -47,9 +49,3 @@ NOTCHES: dict[str, tuple[str, tuple[float, ...]]] = {
 
 STRICT = Preferences(**{field: notches[0] for field, (_, notches) in NOTCHES.items()})  # type: ignore[arg-type]
 LOOSE = Preferences(**{field: notches[-1] for field, (_, notches) in NOTCHES.items()})  # type: ignore[arg-type]
-
-
-@cache
-def given_way(preferences: Preferences) -> tuple[str, ...]:
-    names = {name for field, (name, notches) in NOTCHES.items() if getattr(preferences, field) != notches[0]}
-    return tuple(sorted(names))

@@ -3,8 +3,6 @@
 Uniqueness is exact. Necessity needs a witness, a rival that fits all the other clues and leads on to another target.
 The search for one is bounded, and a clue whose witness is not found is refused, never assumed. Links need no witness
 of their own: the first layer's passes through every later layer, where it fits all but the link.
-
-Every prefix of a sound chain is sound, so a walk can prove each step as it takes it.
 """
 
 from collections.abc import Iterable, Iterator

@@ -21,7 +21,7 @@ from ..world.world import World
 from .cells import Brief, Cell
 from .chain import Sight
 from .composing import Composer
-from .options import Routes
+from .domains import Domain
 from .question import Question
 from .sights import showable, sights
 from .variety import Variety
@@ -31,13 +31,6 @@ Quota = tuple[Mode, str, int | None]
 """A mode, a domain and, where the spec gives a mix of depths, a depth. A range of depths is no quota."""
 
 _MOST_BORROWED = 2
-
-
-@dataclass(frozen=True)
-class Domain:
-    weight: float
-    members: Array
-    """For each entity, whether it is in the domain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +52,6 @@ class Stream:
         )
         self._walker = Walker(world, asked.spare_clues, complete)
         self._faces = asked.faces
-        self._routes: dict[tuple[str, bool], Routes] = {}
         self._composer = Composer(world, self._walker.nouns)
         self._varieties = {mode: Variety(world) for mode in self._modes}
         self._cells: dict[tuple[Mode, str, int], Cell] = {}
@@ -124,12 +116,10 @@ class Stream:
     def _open(self, mode: Mode, domain: str, depth: int) -> Cell | None:
         members, shows, asks = self._domains[domain].members, mode in SHOWS_PICTURE, mode in ASKS_ABOUT_PICTURE
         seen = {entity: seen for entity, seen in self._sights.items() if members[entity]} if asks else None
-        if (domain, asks) not in self._routes:
-            self._routes[domain, asks] = Routes(self._walker.options, members if seen is None else self._mask(seen))
-        routes = self._routes[domain, asks]
-        starts = routes.starts(depth, self._mask(self._shown) if shows else self._walker.options.named)
-        if starts:
-            brief = Brief(mode, domain, depth, starts, routes, self._shown if shows else None, seen)
+        givens = self._mask(self._shown) if shows else self._walker.options.named
+        targets = members if seen is None else self._mask(seen)
+        if self._walker.links.connect(givens, targets, depth):
+            brief = Brief(mode, domain, depth, givens, targets, self._shown if shows else None, seen)
             cell = self._cells[mode, domain, depth] = Cell(brief, self._walker, self._composer, self._varieties[mode])
             return cell
         if not members.any():

@@ -7,6 +7,7 @@ from ..world.world import World
 from .chain import Chain, Sight
 from .preferences import Preferences
 
+_QUESTIONS_BEFORE_CAPPING = 40
 _CLUES_BEFORE_CAPPING = 40
 
 
@@ -16,7 +17,7 @@ class Variety:
     def __init__(self, world: World) -> None:
         self._world = world
         self._questions = self._clues = 0
-        self._answers: Counter[str] = Counter()
+        self._answers: Counter[Hashable] = Counter()
         self._hidden: Counter[int] = Counter()
         self._relations: Counter[int] = Counter()
         self._chains: Counter[Hashable] = Counter()
@@ -26,13 +27,13 @@ class Variety:
         self._seen: set[Hashable] = set()
 
     def _has_room(self, count: int, share: float) -> bool:
-        return count <= share * self._questions
+        return count <= share * max(self._questions, _QUESTIONS_BEFORE_CAPPING)
 
-    def allows_target(self, entity: int, preferences: Preferences) -> bool:
-        return self._has_room(self._answers[self._world.name(entity)], preferences.answer_share)
+    def allows_answer(self, target: int, sight: Sight | None, preferences: Preferences) -> bool:
+        return self._has_room(self._answers[self._answer(target, sight)], preferences.answer_share)
 
     def allows_hidden(self, entity: int, preferences: Preferences) -> bool:
-        return self._has_room(self._hidden[entity], preferences.hidden_share)
+        return self._has_room(self._hidden.get(entity, 0), preferences.hidden_share)
 
     def allows_sight(self, sight: Sight, preferences: Preferences) -> bool:
         """The cap holds for each attribute, and for all of them together."""
@@ -46,27 +47,37 @@ class Variety:
         """The share of its attribute's questions that have its colour."""
         return self._colours[sight.attribute, sight.colour] / (self._attributes[sight.attribute] + 1)
 
-    def relation_room(self, preferences: Preferences) -> dict[int, int]:
-        """A relation near its cap may give the next question one clue, and one past it none."""
-        most = preferences.relation_share * max(self._clues, _CLUES_BEFORE_CAPPING)
-        near = min(0.9 * most, most - 4) if preferences.relation_share < 1 else most
-        return {relation: int(count <= most) for relation, count in self._relations.items() if count > near}
+    def full_relations(self, share: float, thrift: float = 1) -> frozenset[int]:
+        """Those past the cap, or past a part of it."""
+        most = (share * thrift if share < 1 else 1) * max(self._clues, _CLUES_BEFORE_CAPPING)
+        return frozenset(relation for relation, count in self._relations.items() if count > most)
 
     def allows_chain(self, chain: Chain, preferences: Preferences) -> bool:
-        return self._chains[_hidden(chain)] < preferences.chain_uses and self._has_room(
-            self._shapes[_shape(chain)], preferences.shape_share
-        )
+        return self._chains[_hidden(chain)] < preferences.chain_uses and self._allows_shape(chain, preferences)
+
+    def _allows_shape(self, chain: Chain, preferences: Preferences) -> bool:
+        return self._has_room(self._shapes[_shape(chain)], preferences.shape_share)
+
+    def judge(self, chain: Chain, sight: Sight | None, preferences: Preferences) -> dict[str, bool]:
+        """By preference, whether a question would keep to its cap."""
+        full = self.full_relations(preferences.relation_share)
+        return {
+            "answer_share": self.allows_answer(chain[-1].entity, sight, preferences),
+            "relation_share": all(clue.step // 2 not in full for layer in chain for clue in layer.clues + layer.spares),
+            "hidden_share": all(self.allows_hidden(entity, preferences) for entity in _passed(chain)),
+            "chain_uses": self._chains[_hidden(chain)] < preferences.chain_uses,
+            "shape_share": self._allows_shape(chain, preferences),
+        }
 
     def has_seen(self, chain: Chain, sight: Sight | None) -> bool:
         return self._identity(chain, sight) in self._seen
 
     def add(self, chain: Chain, sight: Sight | None) -> None:
-        *inner, last = chain
         clues = [clue for layer in chain for clue in layer.clues + layer.spares]
         self._questions += 1
         self._clues += len(clues)
-        self._answers[self._world.name(last.entity)] += 1
-        self._hidden.update([layer.entity for layer in inner] + [clue.anchor for clue in clues if clue.picture])
+        self._answers[self._answer(chain[-1].entity, sight)] += 1
+        self._hidden.update(_passed(chain))
         self._relations.update(clue.step // 2 for clue in clues)
         self._chains[_hidden(chain)] += 1
         self._shapes[_shape(chain)] += 1
@@ -76,6 +87,9 @@ class Variety:
                 self._attributes[attribute] += 1
                 self._colours[attribute, sight.colour] += 1
 
+    def _answer(self, target: int, sight: Sight | None) -> Hashable:
+        return self._world.name(target), sight and sight.attribute
+
     def _identity(self, chain: Chain, sight: Sight | None) -> Hashable:
         """Other nouns, other spare clues or other bounds do not make another question."""
         clues = (
@@ -84,6 +98,11 @@ class Variety:
             for clue in layer.clues
         )
         return *sorted(clues), sight and sight.attribute
+
+
+def _passed(chain: Chain) -> list[int]:
+    """The hidden entities on the way to the target."""
+    return [layer.entity for layer in chain[:-1]] + [clue.anchor for clue in chain[0].clues if clue.picture]
 
 
 def _hidden(chain: Chain) -> Hashable:

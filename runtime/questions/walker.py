@@ -1,228 +1,204 @@
-"""The layered walk. It goes forwards from a name or a picture, proves each layer as it adds it, and backtracks."""
+"""The layered walk. It starts at what is hardest to come by, a link into an intersection.
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from random import Random
+From there it goes back by lone hops to a name or a picture, and then forwards to a target, proving each layer as it
+adds it and backtracking where it cannot.
+"""
 
-from ..pictures.gallery import Picture
-from ..world.sets import both, common
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from ..world.world import World
+from .census import Census
 from .chain import Chain, Clue, Layer
-from .hunches import Hunches
-from .leaks import Stems
+from .dressing import Dressing
+from .hardness import Hardness, Marks
+from .hunches import Knacks, Record
+from .layering import Layering
+from .links import Links
 from .nouns import Nouns
-from .options import Facts, Options, Routes
+from .options import Options
 from .preferences import Preferences
-from .prover import Prover, has_intersection, without
-from .ranges import range_clues
-from .sturdiness import Sturdiness, least_risk
-from .variety import Variety
+from .prover import Prover
+from .rivals import Rivals, after_step, fitting, of_clues
+from .routes import Pivots, Planner, Ways
+from .sturdiness import PASSED_BY_A_HOP, PASSED_BY_AN_INTERSECTION, Sturdiness, usual_risk
+from .walk import Walk
 
-MOST_CLUES = 3
-FEWEST_TARGETS = 5
-_FEWEST_CANDIDATES = 3
-_STEPS_DRAWN = 8
-_SIDES_TRIED = 3
-_EFFORT_PER_LAYER = 6
+_STEPS_DRAWN = 6
+_LAYERS_FOLLOWED = 2
+_EFFORT_PER_LAYER = 5
 """A walk may backtrack until it has tried this many steps for each layer of its depth."""
 
-Marks = frozenset[str]
-"""Parts of the names in a question so far, which no further name may have."""
 
-
-@dataclass(slots=True)
-class Walk:
-    """What one question asks for, and what is left of the effort that it may take."""
-
-    rng: Random
-    depth: int
-    starts: Facts
-    shown: Mapping[int, Sequence[Picture]] | None
-    """By entity, its pictures, where the walk starts from one."""
-    routes: Routes
-    can_end_at: Callable[[int], bool]
-    preferences: Preferences
-    variety: Variety
-    hunches: Hunches
-    relation_room: Mapping[int, int]
-    """For the relations that are near their cap, how many clues may still use them."""
-    effort: int = 0
+class _Begun(NamedTuple):
+    chain: Chain
+    taken: Marks
+    rivals: Rivals
 
 
 class Walker:
     def __init__(self, world: World, spare_clues: int, complete: bool) -> None:
-        self._world = world
-        self._spare_clues = spare_clues
-        self._sturdiness = None if complete else Sturdiness(world)
-        self._stems = Stems(world)
-        self._prover = Prover(world)
         self.options = Options(world)
         self.nouns = Nouns(world)
+        self.links = Links(self.options)
+        self._census = census = None if complete else Census(self.links)
+        self.planner = Planner(self.links, census)
+        self._sturdiness = census and Sturdiness(world, census)
+        self.knacks: Knacks = defaultdict(Record)
+        self._prover = Prover(world)
+        self._hardness = Hardness(world)
+        self._layering = Layering(self.options, self._prover, self._hardness, self._sturdiness)
+        self._dressing = Dressing(self.options, self.nouns, self._prover, self._hardness, spare_clues)
 
-    def chain(self, walk: Walk) -> Chain | None:
-        """A proven chain that meets the walk's preferences, or None where this try found none."""
-        walk.effort = _EFFORT_PER_LAYER * walk.depth
-        number, record = walk.hunches.start(walk.rng)
-        step, anchors = walk.starts[number]
-        if walk.relation_room.get(step // 2) == 0:
-            return None
-        record.note_try()
-        anchor = walk.rng.choice(anchors)
-        if walk.shown is None:
-            lead = self.options.name_clue(anchor, step)
-        elif walk.variety.allows_hidden(anchor, walk.preferences):
-            lead = self.options.picture_clue(walk.rng.choice(walk.shown[anchor]), step)
-        else:
-            return None
-        entity = walk.rng.choice(walk.routes.by_step(anchor, step, walk.depth))
-        chain = lead and self._extend((), lead, entity, self._marks(anchor, walk), walk)
+    def chain(self, walk: Walk, may_reuse: bool) -> Chain | None:
+        """A proven chain that meets the walk's preferences, or None where this try found none.
+
+        Where fresh pivots are slow to pay, one that has paid before can be tried with another way in and out.
+        """
+        hunches, allowed = walk.hunches, _EFFORT_PER_LAYER * walk.depth
+        walk.effort = allowed
+        if may_reuse and hunches.proven:
+            kind, at = walk.pick(hunches.proven)
+            return self._through(walk.routes.pivots[kind], at, walk)
+        kind, at = hunches.draw(walk.rng, walk.barred)
+        chain = self._through(walk.routes.pivots[kind], at, walk)
+        hunches.note_pivot(kind, 1 + allowed - walk.effort, bool(chain))
         if chain:
-            record.note_win()
-        return chain or None
-
-    def _marks(self, entity: int, walk: Walk) -> Marks:
-        return self._stems.of(entity) if walk.preferences.hard else frozenset([self._world.name(entity)])
-
-    def _extend(self, chain: Chain, lead: Clue, entity: int, taken: Marks, walk: Walk) -> Chain | None:
-        """Adds a layer for the entity, which `lead` ties to the one before, and then the rest of the chain."""
-        is_lone, crossed = len(lead.matches) == 1, has_intersection(chain)
-        if len(chain) + 1 < walk.depth:
-            if not walk.variety.allows_hidden(entity, walk.preferences):
-                return None
-        elif (is_lone and not crossed) or not walk.can_end_at(entity):
-            return None
-        # How many clues each layer has is learned quickly, and which relations suit it slowly.
-        pattern = walk.hunches.record((len(chain), "pattern"), (*(len(layer.clues) for layer in chain), is_lone))
-        record = walk.hunches.record((len(chain), is_lone, crossed), lead.step)
-        if walk.rng.random() > pattern.chance() * record.chance():
-            return None
-        pattern.note_try()
-        record.note_try()
-        walk.effort -= 1
-        marks = self._marks(entity, walk)
-        if not taken.isdisjoint(marks) or self._skips_a_layer(chain, lead, entity, walk):
-            return None
-        longer = self._complete(chain, entity, (lead,), taken | marks, walk)
-        finished = longer and self._finish(longer, taken | marks, walk)
-        if finished:
-            pattern.note_win()
-            record.note_win()
-        return finished
-
-    def _finish(self, chain: Chain, taken: Marks, walk: Walk) -> Chain | None:
-        if len(chain) == walk.depth:
-            return chain
-        last = chain[-1]
-        taken = taken.union(*(self._marks(c.anchor, walk) for c in last.clues + last.spares if c.kind == "named"))
-        onward = walk.routes.onward(last.entity, walk.depth - len(chain))
-        if full := _full_relations(chain, (), walk):
-            onward = [facts for facts in onward if facts[0] // 2 not in full]
-        random, drawn = walk.rng.random, set()
-        # Each relation is as likely as another, however many facts it has.
-        for _ in range(_STEPS_DRAWN if onward else 0):
-            step, entities = onward[int(random() * len(onward))]
-            entity = entities[int(random() * len(entities))]
-            if (step, entity) not in drawn and walk.effort > 0:
-                drawn.add((step, entity))
-                link = self.options.link_clue(last.entity, step)
-                if link and (finished := self._extend(chain, link, entity, taken, walk)):
-                    return finished
-        return None
-
-    def _skips_a_layer(self, chain: Chain, lead: Clue, entity: int, walk: Walk) -> bool:
-        """A town's region's country is just the town's country: the layer between adds nothing."""
-        if not chain or not walk.preferences.hard:
-            return False
-        return entity in self._world.neighbours(chain[-1].clues[0].anchor, lead.step)
-
-    def _complete(self, chain: Chain, entity: int, clues: tuple[Clue, ...], taken: Marks, walk: Walk) -> Chain | None:
-        """Adds side clues until only the entity is left."""
-        candidates = clues[0].matches if len(clues) == 1 else both(clues[0].matches, clues[1].matches)
-        if len(candidates) == 1:
-            return self._proven(chain, entity, clues, taken, walk)
-        full = _full_relations(chain, clues, walk)
-        enough, not_enough = [], []
-        for side in self.options.sides(entity):
-            if side.step // 2 not in full and min(len(candidates), len(side.matches)) <= walk.preferences.longest_list:
-                left = len(both(candidates, side.matches))
-                if left < len(candidates):
-                    (enough if left == 1 else not_enough).append(side)
-        if numbers := [relation for relation in self.options.numbers(entity) if relation not in full]:
-            relation = walk.rng.choice(numbers)
-            if self._prover.can_narrow(candidates, relation):
-                ranges = range_clues(self._world, entity, relation)
-                enough += islice((side for side in ranges if len(both(candidates, side.matches)) == 1), 1)
-
-        for side in self._some(enough, _SIDES_TRIED, taken, walk):
-            if longer := self._proven(chain, entity, (*clues, side), taken, walk):
-                return longer
-        record = walk.hunches.record("third clue", len(chain))
-        if len(clues) + 2 <= MOST_CLUES and walk.rng.random() < 4 * record.win_rate():
-            for side in self._some(not_enough, 1, taken, walk):
-                record.note_try()
-                marks = taken | self._marks(side.anchor, walk)
-                if longer := self._complete(chain, entity, (*clues, side), marks, walk):
-                    record.note_win()
-                    return longer
-        return None
-
-    def _some(self, sides: list[Clue], most: int, taken: Marks, walk: Walk) -> Iterator[Clue]:
-        """Draws from the list, and uses it up."""
-        while sides and most:
-            side = sides.pop(int(walk.rng.random() * len(sides)))
-            if side.kind == "range" or taken.isdisjoint(self._marks(side.anchor, walk)):
-                most -= 1
-                yield side
-
-    def _proven(self, chain: Chain, entity: int, clues: tuple[Clue, ...], taken: Marks, walk: Walk) -> Chain | None:
-        sturdiness, most_risk = self._sturdiness, walk.preferences.risk * walk.depth
-        layer = Layer(entity, clues, None, (), sturdiness.unknown_rivals(entity, clues) if sturdiness else 0)
-        if least_risk((*chain, layer), walk.depth) > most_risk:
-            return None
-        if self._spare_clues:
-            layer = layer._replace(spares=self._spares(chain, layer, taken, walk))
-        chain = (*chain, layer)
-        if not (self._is_hard(chain, len(chain) - 1, walk) and self._prover.is_unique(layer)):
-            return None
-        if not self._prover.has_no_shortcut(chain):
-            return None
-        if len(chain) < walk.depth:
-            return chain
-        return None if sturdiness and sturdiness.risk(chain) > most_risk else self._with_nouns(chain, walk)
-
-    def _with_nouns(self, chain: Chain, walk: Walk) -> Chain | None:
-        """Gives each layer, the target's first, the best noun that makes no clue needless."""
-        for position in reversed(range(len(chain))):
-            nouns = self.nouns.for_layer(chain[position])
-            for noun in nouns:
-                named = (*chain[:position], chain[position]._replace(noun=noun), *chain[position + 1 :])
-                if self._is_hard(named, position, walk) and self._prover.has_no_shortcut(named):
-                    chain = named
-                    break
-            else:
-                if nouns and walk.preferences.nouns:
-                    return None
+            hunches.proven.append((kind, at))
+            hunches.triples.wins += any(len(layer.clues) > 2 for layer in chain)
         return chain
 
-    def _spares(self, chain: Chain, layer: Layer, taken: Marks, walk: Walk) -> tuple[Clue, ...]:
-        taken = taken.union(*(self._marks(clue.anchor, walk) for clue in layer.clues if clue.kind == "named"))
-        full = _full_relations(chain, layer.clues, walk)
-        sides = [side for side in self.options.sides(layer.entity) if side.step // 2 not in full]
-        return tuple(self._some(sides, self._spare_clues, taken, walk))
+    def judge(self, chain: Chain, preferences: Preferences) -> dict[str, bool]:
+        """By preference, whether a finished chain meets it."""
+        lists = (min(len(clue.matches) for clue in layer.clues if clue.kind != "range") for layer in chain)
+        return {
+            "risk": self._is_sturdy(chain, preferences),
+            "spares": not preferences.spares or all(self._dressing.has_spares(chain, layer) for layer in chain),
+            "hard": not preferences.hard or self._hardness.is_hard(chain),
+            "nouns": not preferences.nouns or all(map(self._dressing.has_noun, chain)),
+            "longest_list": max(lists) <= preferences.longest_list,
+        }
 
-    def _is_hard(self, chain: Chain, position: int, walk: Walk) -> bool:
-        """Whether skipping all that leads to a layer leaves too many candidates to guess among."""
-        layer, fewest = chain[position], FEWEST_TARGETS if position + 1 == walk.depth else _FEWEST_CANDIDATES
-        if layer.clues[0].kind == "named" or not walk.preferences.hard:
-            return True
-        kept, kind = without(self._world, layer, layer.clues[0])
-        return len(list(islice(common(kept + kind), fewest))) == fewest
+    def _through(self, pivots: Pivots, at: int, walk: Walk) -> Chain | None:
+        anchor, entity, position, slack = pivots.anchors[at], pivots.entities[at], pivots.position, pivots.slack[at]
+        if pivots.step // 2 in walk.barred or not self._can_hold(entity, position, walk):
+            return None
+        taken = self._hardness.marks(entity, walk.preferences.hard)
+        if approach := self._approach(anchor, pivots.step, position, taken, slack, PASSED_BY_AN_INTERSECTION, walk):
+            chain, lead, taken = approach
+            return self._extend(_Begun(chain, taken, []), lead, entity, walk)
+        return None
 
+    def _can_hold(self, entity: int, position: int, walk: Walk) -> bool:
+        if position + 1 == walk.depth:
+            return walk.can_end_at(entity)
+        return walk.variety.allows_hidden(entity, walk.preferences)
 
-def _full_relations(chain: Chain, more: tuple[Clue, ...], walk: Walk) -> Collection[int]:
-    """Those that no further clue of this question may use."""
-    if not walk.relation_room:
-        return ()
-    used = [clue.step // 2 for clues in (more, *(layer.clues for layer in chain)) for clue in clues]
-    return [relation for relation, room in walk.relation_room.items() if used.count(relation) >= room]
+    def _approach(
+        self, anchor: int, step: int, position: int, taken: Marks, slack: float, passed_on: float, walk: Walk
+    ) -> tuple[Chain, Clue, Marks] | None:
+        """The lone hops up to an anchor, and the clue that leads from it to the layer at a position."""
+        marks = self._hardness.marks(anchor, walk.preferences.hard)
+        if not taken.isdisjoint(marks):
+            return None
+        if (position or walk.shown) and not walk.variety.allows_hidden(anchor, walk.preferences):
+            return None
+        taken |= marks
+        if position == 0:
+            if walk.shown:
+                lead = self.options.picture_clue(walk.pick(walk.shown[anchor]), step)
+            else:
+                lead = self.options.name_clue(anchor, step)
+            return ((), lead, taken) if lead else None
+        if lead := self.options.link_clue(anchor, step):
+            for ways, earlier in self._draw(
+                walk.routes.approaches.ways(anchor, position, passed_on), (slack, slack), walk
+            ):
+                walk.effort -= 1
+                left = slack - passed_on * (self._census.alone(anchor, ways.step) if self._census else 0)
+                if approach := self._approach(earlier, ways.step, position - 1, taken, left, PASSED_BY_A_HOP, walk):
+                    chain, clue, all_taken = approach
+                    if len(clue.matches) == 1 and not self._is_detour(chain, ways.step, anchor, walk):
+                        layer = self._layering.layer(anchor, (clue,))
+                        if self._is_hard(layer, False, walk):
+                            return (*chain, layer), lead, all_taken
+        return None
+
+    def _draw(self, all_ways: list[Ways], slack: tuple[float, float], walk: Walk) -> Iterator[tuple[Ways, int]]:
+        """Some entities within the slack for an intersection or for a hop. One relation is as likely as another."""
+        open_ways = [
+            (ways, count)
+            for ways in all_ways
+            if ways.step // 2 not in walk.barred and (count := bisect_right(ways.costs, slack[ways.is_lone]))
+        ]
+        drawn = set()
+        for _ in range(_STEPS_DRAWN):
+            if not open_ways or walk.effort <= 0:
+                return
+            at = int(walk.rng.random() * len(open_ways))
+            ways, count = open_ways[at]
+            if count == 1:
+                del open_ways[at]
+            entity = ways.entities[int(walk.rng.random() * count)]
+            if (ways.step, entity) not in drawn:
+                drawn.add((ways.step, entity))
+                yield ways, entity
+
+    def _extend(self, begun: _Begun, lead: Clue, entity: int, walk: Walk) -> Chain | None:
+        """Adds a layer for the entity, which `lead` ties to the one before, and then the rest of the chain."""
+        is_last, followed = len(begun.chain) + 1 == walk.depth, 0
+        if self._is_detour(begun.chain, lead.step, entity, walk):
+            return None
+        slack = walk.routes.most_risk - usual_risk(begun.chain, len(lead.matches) == 1)
+        for clues, taken in self._layering.clues(entity, lead, is_last, begun.taken, walk):
+            if (rivals := fitting(begun.rivals, entity, clues[1:])) is None:
+                continue
+            layer = self._layering.layer(entity, clues)
+            if layer.unknown_rivals * (1 if is_last else PASSED_BY_AN_INTERSECTION) > slack:
+                continue
+            if self._is_hard(layer, is_last, walk):
+                longer = _Begun((*begun.chain, layer), taken, rivals + of_clues(layer, with_lead=not begun.rivals))
+                walk.effort -= 1
+                if finished := self._finish(longer.chain, walk) if is_last else self._go_on(longer, slack, walk):
+                    return finished
+                if (followed := followed + 1) == _LAYERS_FOLLOWED:
+                    break
+        return None
+
+    def _go_on(self, begun: _Begun, slack: float, walk: Walk) -> Chain | None:
+        last, position = begun.chain[-1], len(begun.chain)
+        left = slack - last.unknown_rivals * PASSED_BY_AN_INTERSECTION, slack - last.unknown_rivals * PASSED_BY_A_HOP
+        moved: dict[int, Rivals | None] = {}
+        for ways, entity in self._draw(walk.routes.departures.ways(last.entity, walk.depth - 1 - position), left, walk):
+            kind = position, ways.is_lone, ways.step
+            if walk.rng.random() > walk.hunches.chance(*kind) or not self._can_hold(entity, position, walk):
+                continue
+            marks = self._hardness.marks(entity, walk.preferences.hard)
+            if not begun.taken.isdisjoint(marks) or not (link := self.options.link_clue(last.entity, ways.step)):
+                continue
+            if ways.step not in moved:
+                moved[ways.step] = after_step(self.options.world, begun.rivals, ways.step)
+            effort, finished = walk.effort, None
+            walk.effort -= 1
+            if rivals := moved[ways.step]:
+                finished = self._extend(_Begun(begun.chain, begun.taken | marks, rivals), link, entity, walk)
+            walk.hunches.note_step(*kind, effort - walk.effort, bool(finished))
+            if finished:
+                return finished
+        return None
+
+    def _finish(self, chain: Chain, walk: Walk) -> Chain | None:
+        if self._is_sturdy(chain, walk.preferences) and walk.is_wanted(chain) and self._prover.proves(chain):
+            return self._dressing.dress(chain, walk)
+        return None
+
+    def _is_hard(self, layer: Layer, is_last: bool, walk: Walk) -> bool:
+        return not walk.preferences.hard or self._hardness.cannot_be_guessed(layer, is_last)
+
+    def _is_sturdy(self, chain: Chain, preferences: Preferences) -> bool:
+        return not self._sturdiness or self._sturdiness.risk(chain) <= preferences.risk * len(chain)
+
+    def _is_detour(self, chain: Chain, step: int, entity: int, walk: Walk) -> bool:
+        return bool(chain) and walk.preferences.hard and self._hardness.is_detour(chain[-1].clues[0], step, entity)
