@@ -16,6 +16,8 @@ UNIT = 256
 """What the weights of one cell add up to."""
 _MOST_CUT = 24
 _CUTS = np.array(list(product(range(_MOST_CUT + 1), repeat=2)))
+_ROUNDS = 3
+# Points sampled in each cell to find its weights.
 _STEPS = 32
 
 
@@ -31,28 +33,38 @@ def weights(start: float, stop: float, cells: int, size: int) -> Floats:
     return np.diff(np.rint(UNIT * running / running[:, -1:]), axis=1, prepend=0)
 
 
-def on_ground(thumbnails: Floats, grounds: Floats) -> Floats:
-    """Premultiplied RGBA planes in RGB, each on its own grey."""
-    return thumbnails[:, :3] + np.rint((255 - thumbnails[:, 3:]) * grounds[:, None, None, None] / 255)
+def on_ground(planes: Floats, grounds: Floats) -> Floats:
+    """Premultiplied RGBA pictures in RGB, each on its own grey."""
+    behind: Floats = np.rint((255 - planes[:, 3:]) * grounds[:, None, None, None] / 255)
+    return planes[:, :3] + behind
 
 
-def misfits(query: Floats, thumbnails: Floats, row_cuts: NDArray[np.intp], grounds: Floats) -> Floats:
+def misfits(query: Floats, thumbnails: Floats, row_cuts: NDArray[np.intp], column_cuts: NDArray[np.intp]) -> Floats:
     """Each thumbnail's mean squared error at its best crop and ground.
 
-    The search starts from the given grounds, and from the given hundredths cut from top and bottom. It then fits one
-    axis at a time, trying every crop along it.
+    The search starts from the given cuts, in hundredths from the two ends of each axis. It fits the ground, the columns
+    and the rows in turn, trying every crop along an axis.
     """
-    down = _crops()[0][row_cuts @ (_MOST_CUT + 1, 1)]
-    for _ in range(2):
-        flat = on_ground(thumbnails, grounds)
-        across = _best_crops(query, np.rint(down[:, None] @ flat / UNIT))
-        down = _best_crops(query.mT, np.rint(across[:, None] @ flat.mT / UNIT))
-        fitted = down[:, None] @ thumbnails @ across[:, None].mT / UNIT**2
-        rest, clear = np.rint(query - fitted[:, :3]), np.rint(255 - fitted[:, 3:])
-        best = 255 * (rest * clear).sum(axis=(1, 2, 3)) / np.maximum(1, 3 * (clear**2).sum(axis=(1, 2, 3)))
-        grounds = np.clip(np.rint(best), 0, 255)
-    errors: Floats = ((rest - np.rint(clear * grounds[:, None, None, None] / 255)) ** 2).mean(axis=(1, 2, 3))
+    down, across = (_crops()[0][cuts @ (_MOST_CUT + 1, 1), None] for cuts in (row_cuts, column_cuts))
+    for _ in range(_ROUNDS):
+        flat = on_ground(thumbnails, _best_grounds(query, shrink(down, thumbnails, across)))
+        across = _best_crops(query, np.rint(down @ flat / UNIT))
+        down = _best_crops(query.mT, np.rint(across @ flat.mT / UNIT))
+    fitted = shrink(down, thumbnails, across)
+    errors: Floats = ((query - on_ground(fitted, _best_grounds(query, fitted))) ** 2).mean(axis=(1, 2, 3))
     return errors
+
+
+def shrink(down: Floats, planes: Floats, across: Floats) -> Floats:
+    """Applies `weights` to the rows and to the columns."""
+    return np.rint(down @ planes @ across.mT / UNIT**2)
+
+
+def _best_grounds(query: Floats, planes: Floats) -> Floats:
+    """By least squares, the grey that shows through each picture."""
+    rest, clear = (query - planes[:, :3]).sum(axis=1), 255 - planes[:, 3]
+    greys: Floats = 255 * (rest * clear).sum(axis=(1, 2)) / np.maximum(1, 3 * (clear**2).sum(axis=(1, 2)))
+    return np.rint(greys).clip(0, 255)
 
 
 def _best_crops(query: Floats, strips: Floats) -> Floats:
@@ -63,7 +75,7 @@ def _best_crops(query: Floats, strips: Floats) -> Floats:
     crops, terms, used = _crops()
     strips = strips.reshape(len(strips), -1, THUMBNAIL)
     moments = np.concatenate([strips.mT @ strips, query.reshape(-1, GRID).T @ strips], axis=1)
-    best: Floats = crops[(moments.reshape(len(strips), -1)[:, used] @ terms).argmin(axis=1)]
+    best: Floats = crops[(moments.reshape(len(strips), -1)[:, used] @ terms).argmin(axis=1), None]
     return best
 
 

@@ -4,6 +4,7 @@ A coarse pass compares a sketch of every picture's middle with the query's, unde
 few are then aligned with the query, and scored by the difference that is left.
 """
 
+import math
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -12,28 +13,30 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .alignment import GRID, THUMBNAIL, UNIT, Floats, misfits, on_ground, weights
+from .alignment import GRID, THUMBNAIL, Floats, misfits, on_ground, shrink, weights
 from .files import flatten, open_picture
 from .gallery import Gallery
 
-_THUMBNAILS, _SKETCHES, _SOURCES = "thumbnails.npy", "sketches.npy", "sources.npy"
+_THUMBNAILS, _SKETCHES, _OWNERS = "thumbnails.npy", "sketches.npy", "owners.npy"
 
 _SKETCH = 6
+# Margin and cuts are in hundredths, from the two ends of an axis.
 _MARGIN = 10
-# In hundredths, from the two ends of one axis.
 _GUESSED_CUTS = np.array(list(product((2, 10, 18), repeat=2)))
-_GROUNDS = np.array([0.0, 85, 170, 255])
+# A picture with a transparent middle has a sketch on each of these greys.
+_GROUNDS = np.linspace(0, 255, 6)
+_QUERY_GROUND = 153
 _BLOCK = 4096
 _SHORTLIST = 24
 # Added to the query's variance, so that a plain picture can match in spite of rounding.
-_FLOOR = 50
-_LEAST_SCORE = 0.7
+_FLOOR = 100
+_LEAST_SCORE = 0.65
 
 
 class Matcher:
     def __init__(self, folder: Path) -> None:
-        self._thumbnails, self._sketches, self._sources = (
-            np.asarray(np.load(folder / name, mmap_mode="r")) for name in (_THUMBNAILS, _SKETCHES, _SOURCES)
+        self._thumbnails, self._sketches, self._owners = (
+            np.asarray(np.load(folder / name, mmap_mode="r")) for name in (_THUMBNAILS, _SKETCHES, _OWNERS)
         )
 
     @staticmethod
@@ -43,40 +46,40 @@ class Matcher:
         shape = (len(gallery.pictures), 4, THUMBNAIL, THUMBNAIL)
         thumbnails = np.lib.format.open_memmap(folder / _THUMBNAILS, "w+", np.uint8, shape)
         middle = weights(_MARGIN / 100, 1 - _MARGIN / 100, _SKETCH, THUMBNAIL)
-        sketches, sources = bytearray(), []
+        sketches, owners = bytearray(), []
         for picture in gallery.pictures:
             thumbnails[picture.number] = thumbnail = _thumbnail(open_picture(picture.file))
-            on_each = _sketch(middle, on_ground(thumbnail[None], _GROUNDS), middle)
-            for sketch, ground in dict(zip(map(bytes, on_each), _GROUNDS, strict=True)).items():
+            for sketch in dict.fromkeys(map(bytes, _sketch(middle, on_ground(thumbnail[None], _GROUNDS), middle))):
                 sketches += sketch
-                sources.append((picture.number, ground))
+                owners.append(picture.number)
         thumbnails.flush()
         np.save(folder / _SKETCHES, np.frombuffer(sketches, np.int8).reshape(-1, 3 * _SKETCH**2))
-        np.save(folder / _SOURCES, np.array(sources, np.int32).reshape(-1, 2))
+        np.save(folder / _OWNERS, np.array(owners, np.int32))
 
     def rank(self, image: Image.Image, limit: int) -> list[tuple[int, float]]:
         """The numbers of the pictures that are like this one, best first, each with a score of at most 1."""
         if limit < 1 or 0 in image.size or not len(self._sketches):
             return []
-        flat = flatten(image.convert("RGBA"), 170) if image.has_transparency_data else image.convert("RGB")
+        flat = flatten(image.convert("RGBA"), _QUERY_GROUND) if image.has_transparency_data else image.convert("RGB")
         query = _planes(flat.resize((GRID, GRID), Image.Resampling.BILINEAR))
-        numbers, row_cuts, grounds = self._shortlist(query, max(_SHORTLIST, limit))
-        errors = misfits(query, self._thumbnails[numbers].astype(np.float64), row_cuts, grounds)
+        # A larger gallery holds more chance likenesses, which only the alignment can rule out.
+        count = max(limit, _SHORTLIST, math.isqrt(len(self._thumbnails) // 8))
+        numbers, row_cuts, column_cuts = self._shortlist(query, count)
+        errors = misfits(query, self._thumbnails[numbers].astype(np.float64), row_cuts, column_cuts)
         scores = np.round(1 - np.sqrt(errors / (query.var(axis=(1, 2)).mean() + _FLOOR)), 4)
         best = np.lexsort((numbers, -scores))[:limit]
         return [(int(numbers[place]), float(scores[place])) for place in best if scores[place] >= _LEAST_SCORE]
 
-    def _shortlist(self, query: Floats, count: int) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
-        """The pictures with the nearest sketches, and for each the likeliest cuts from top and bottom, and ground."""
+    def _shortlist(self, query: Floats, count: int) -> tuple[NDArray[np.intp], ...]:
+        """The pictures with the nearest sketches, and for each the likeliest cuts of rows and of columns."""
         windows = _windows()
         guesses = _sketch(windows[:, None, None], query, windows[None, :, None]).astype(np.float32)
         blocks = (self._sketches[start : start + _BLOCK] for start in range(0, len(self._sketches), _BLOCK))
         distances = np.concatenate([_distances(guesses, block).min(axis=0) for block in blocks])
         rows = np.argsort(distances, kind="stable")[: count * len(_GROUNDS)]
-        rows = rows[np.sort(np.unique(self._sources[rows, 0], return_index=True)[1])[:count]]
-        likeliest = _distances(guesses, self._sketches[rows]).argmin(axis=0)
-        numbers, grounds = self._sources[rows].T
-        return numbers, _GUESSED_CUTS[likeliest // len(windows)], grounds.astype(np.float64)
+        rows = rows[np.sort(np.unique(self._owners[rows], return_index=True)[1])[:count]]
+        down, across = np.divmod(_distances(guesses, self._sketches[rows]).argmin(axis=0), len(windows))
+        return self._owners[rows], _GUESSED_CUTS[down], _GUESSED_CUTS[across]
 
 
 def _thumbnail(image: Image.Image) -> Floats:
@@ -89,7 +92,7 @@ def _planes(image: Image.Image) -> Floats:
 
 
 def _sketch(down: Floats, planes: Floats, across: Floats) -> NDArray[np.int8]:
-    return (np.rint(down @ planes @ across.mT / UNIT**2) - 128).astype(np.int8).reshape(-1, 3 * _SKETCH**2)
+    return (shrink(down, planes, across) - 128).astype(np.int8).reshape(-1, 3 * _SKETCH**2)
 
 
 @cache
