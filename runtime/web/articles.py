@@ -1,0 +1,72 @@
+"""The user's documents, as pages."""
+
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..world.arrays import Groups, Strings, save_groups, save_strings
+from ..world.world import World
+from .index import Entry
+from .passages import passages, snippet
+from .paths import ARTICLES, ROOT, slugs
+from .terms import terms
+from .web import Hit, Link, Page
+
+_COLUMNS = ("article_titles", "article_slugs", "article_texts", "article_terms")
+
+
+class Articles:
+    def __init__(self, folder: Path) -> None:
+        self._titles, self._slugs, self._texts, self._terms = (Strings(folder, name) for name in _COLUMNS)
+        self._about = Groups(folder, "articles_about")
+
+    @staticmethod
+    def build(world: World, folder: Path) -> None:
+        """Texts and terms have a line for each passage."""
+        titles, texts, found, about = [], [], [], list[tuple[int, int]]()
+        for number, document in enumerate(world.documents()):
+            cut = passages(document.text)
+            titles.append(" ".join(document.title.split()))
+            texts.append("\n".join(cut))
+            found.append("\n".join(" ".join(["", *terms(passage), ""]) for passage in cut))
+            about += [(entity, number) for entity in document.about]
+        for name, column in zip(_COLUMNS, (titles, slugs(titles), texts, found), strict=True):
+            save_strings(folder, name, column)
+        pairs = np.array(about, np.int32).reshape(-1, 2)
+        save_groups(folder, "articles_about", pairs[:, 0], pairs[:, 1], world.size)
+
+    def __len__(self) -> int:
+        return len(self._titles)
+
+    @cached_property
+    def by_slug(self) -> dict[str, int]:
+        return {slug.casefold(): number for number, slug in enumerate(self._slugs)}
+
+    def about(self, entity: int) -> list[Link]:
+        return [self._link(number) for number in self._about[entity].tolist()]
+
+    def entry(self, number: int) -> Entry:
+        return Entry(self._titles[number], (), self._terms[number])
+
+    def page(self, number: int) -> Page:
+        return Page(self._link(number), lines=self._texts[number].splitlines())
+
+    def hit(self, number: int, wanted: list[str]) -> Hit:
+        """Shows the passage with the most of the wanted terms, where those that are rare in the article count more."""
+        lines = self._terms[number].split("\n")
+        scores: dict[int, float] = defaultdict(float)
+        rarest: dict[int, str] = {}
+        holding = {
+            term: [n for n, line in enumerate(lines) if spaced in line] for term in wanted for spaced in [f" {term} "]
+        }
+        for term, places in sorted(holding.items(), key=lambda item: len(item[1])):
+            for place in places:
+                scores[place] += 1 + 1 / len(places)
+                rarest.setdefault(place, term)
+        best = max(scores, key=scores.__getitem__, default=0)
+        return Hit(self._link(number), snippet(self._texts[number].split("\n")[best], rarest.get(best, "")))
+
+    def _link(self, number: int) -> Link:
+        return Link(self._titles[number], f"{ROOT}{ARTICLES}/{self._slugs[number]}", "article")

@@ -1,0 +1,29 @@
+"""The lines of a reply. Each starts with a mark of ours, and nothing from a page can start a line or end the message."""
+
+import re
+
+from .web import Link
+
+_LONGEST_TITLE = 300
+_CHAT_MARKUP = re.compile(
+    r"<(?=[|｜]|/?(?:answer|think|tool_|tools\b|function\b|parameter\b|image>|video>|audio>|(?:start|end)_of_))",
+    re.IGNORECASE,
+)
+
+
+def inline(text: str, longest: int = _LONGEST_TITLE) -> str:
+    """Text that is safe inside a line: no line break, and no tag that a chat template or a trainer would act on."""
+    text = " ".join(text.split())
+    if len(text) > longest:
+        text = text[: longest - 1] + "…"
+    return _CHAT_MARKUP.sub("‹", text) if "<" in text else text
+
+
+def linked(link: Link) -> str:
+    """The last address in a line is the true one, whatever the text before it holds."""
+    note = f" ({inline(link.note).replace('<', '‹')})" if link.note else ""
+    return f"{inline(link.text)} <{link.address}>{note}"
+
+
+def quoted(passage: str) -> str:
+    return f"> {inline(passage, len(passage))}"

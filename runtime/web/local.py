@@ -1,0 +1,100 @@
+"""The local web: a world's documents, graph and pictures, searched and browsed with no network."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, starmap
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..world.arrays import mapped, save
+from ..world.world import World
+from . import titles
+from .articles import Articles
+from .index import Entry, Index, build_index
+from .paths import ARTICLES, path_of
+from .site import Site
+from .terms import telling, terms
+from .web import Hit, Page, PictureHit
+
+if TYPE_CHECKING:
+    from ..pictures.matching import Matcher
+
+_PAGES_KEPT = 4096
+
+
+class LocalWeb:
+    def __init__(self, world: World, folder: Path) -> None:
+        self._world, self._folder = world, folder
+        self._articles = Articles(folder)
+        self._site = Site(world, folder, self._articles)
+        self._contents = mapped(folder, "contents")
+        """The entity and step of each of the site's entries in the index. Articles come after them."""
+        self._pages, self._pictures = Index(folder / "pages"), Index(folder / "captions")
+        self._page_at = lru_cache(_PAGES_KEPT)(self._render)
+
+    @staticmethod
+    def build(world: World, folder: Path) -> None:
+        from ..pictures.matching import Matcher
+
+        Articles.build(world, folder)
+        Site.build(world, folder)
+        articles = Articles(folder)
+        site = Site(world, folder, articles)
+        contents = list(site.contents())
+        save(folder, contents=np.array(contents, np.int32).reshape(-1, 2))
+        build_index(chain(starmap(site.entry, contents), map(articles.entry, range(len(articles)))), folder / "pages")
+
+        def caption(entity: int, kind: str) -> Entry:
+            names = [world.name(entity), *world.aliases(entity)]
+            return Entry(titles.of_picture(names[0], kind), [*names, *(f"{name} {kind}" for name in names)], "")
+
+        build_index((caption(picture.entity, picture.kind) for picture in world.gallery.pictures), folder / "captions")
+        (folder / "matcher").mkdir()
+        Matcher.build(world.gallery, folder / "matcher")
+
+    @cached_property
+    def _matcher(self) -> "Matcher":
+        from ..pictures.matching import Matcher
+
+        return Matcher(self._folder / "matcher")
+
+    async def search(self, query: str, limit: int) -> Sequence[Hit]:
+        found = terms(query)
+        return [self._hit(number, found) for number in self._pages.search(query, found, limit)]
+
+    def _hit(self, number: int, found: list[str]) -> Hit:
+        if number >= len(self._contents):
+            return self._articles.hit(number - len(self._contents), telling(found))
+        return self._site.hit(*self._contents[number].tolist())
+
+    async def page(self, address: str) -> Page | None:
+        return self._page_at(*path) if (path := path_of(address)) else None
+
+    def _render(self, *path: str) -> Page | None:
+        if len(path) == 2 and path[0] == ARTICLES:
+            number = self._articles.by_slug.get(path[1])
+            return None if number is None else self._articles.page(number)
+        return self._site.page(list(path))
+
+    async def search_pictures(self, query: str, limit: int) -> Sequence[PictureHit]:
+        pictures = (self._world.gallery.pictures[n] for n in self._pictures.search(query, terms(query), limit))
+        return [PictureHit(self._site.picture_link(picture), picture.file) for picture in pictures]
+
+    async def search_by_picture(self, file: Path, limit: int) -> Sequence[Hit]:
+        """The best match and its look-alikes come first. Where they are too many, a page that lists them leads."""
+        from ..pictures.files import open_picture
+
+        ranked = [self._world.gallery.pictures[n] for n, _ in self._matcher.rank(open_picture(file), limit)]
+        if not ranked:
+            return []
+        best, hits = ranked[0], []
+        kinds = {picture.entity: picture.kind for picture in reversed(ranked)}
+        if len(best.look_alikes) > limit:
+            hits.append(Hit(self._site.look_alikes_link(best), f"All {len(best.look_alikes):,} that match."))
+        for entity in dict.fromkeys([best.entity, *best.look_alikes[:limit], *(picture.entity for picture in ranked)]):
+            likeness = titles.CLOSE_MATCH if entity in best.look_alikes else titles.WEAK_MATCH
+            kind = kinds.get(entity) or self._world.gallery.of(entity)[0].kind
+            hits.append(Hit(self._site.hub_link(entity), f"{likeness} {kind}."))
+        return hits[:limit]

@@ -1,0 +1,24 @@
+"""Opens a world's local web, indexing it first unless the store has an index of the same world and code."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from ...compiler.agent_spec import WebSpec
+from ...compiler.plan import digest
+from ..store import Store
+from ..world.world import World
+from .local import LocalWeb
+from .tools import Toolbox
+
+# The world's name already covers the code that matches pictures.
+_INDEXING_CODE = ("articles", "index", "local", "passages", "paths", "site", "terms", "titles")
+
+
+def open_web(world: World, store: Store) -> LocalWeb:
+    code = [store.hash_of(Path(__file__).with_name(f"{name}.py")) for name in _INDEXING_CODE]
+    key = digest([world.folder.name, code, version("tantivy")])
+    return LocalWeb(world, store.folder_for("webs", key, lambda folder: LocalWeb.build(world, folder)))
+
+
+def open_toolbox(world: World, store: Store, spec: WebSpec) -> Toolbox:
+    return Toolbox(open_web(world, store), store, spec)

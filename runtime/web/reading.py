@@ -1,0 +1,114 @@
+"""Fits a page into replies: part by part from the top, or the lines that match a query."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from math import log
+
+from .layout import inline, linked, quoted
+from .passages import pieces
+from .terms import telling, terms
+from .web import BadCall, Link, Page
+
+_PLACE = re.compile(r"(part|matches)-(\d{1,9})")
+_NEAR_LINKS = 5
+"""Links that share only some words with the query. In a long list, thousands may."""
+
+
+@lru_cache(100_000)
+def _link_terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+class Reading:
+    def __init__(self, page: Page, part_chars: int) -> None:
+        self._page, self._part_chars = page, part_chars
+        self._items: list[str | Link] = []
+        for line in page.lines:
+            self._items += [line] if isinstance(line, Link) else pieces(line, part_chars - len("> \n"))
+        self._lines = [f"- {linked(item)}" if isinstance(item, Link) else quoted(item) for item in self._items]
+        self._parts = self._split(range(len(self._lines)))
+
+    def text(self, place: str, query: str) -> str:
+        """`place` is what follows the # of an address. One that we did not write is an anchor, and means the top."""
+        found = _PLACE.fullmatch(place)
+        kind, number = (found[1], int(found[2])) if found else ("", 1)
+        if kind == "matches" and not query:
+            raise BadCall("this address goes on with the matches for a query. Send the same query again.")
+        matches = self._matches(query) if query else []
+        is_list = all(isinstance(item, Link) for item in self._items[:1])
+        if query and kind != "part" and len(self._parts) > 1 and (matches or is_list):
+            body = self._matching(matches, number)
+        else:
+            body = self._part(matches, number)
+        summary = [f"Summary: {inline(self._page.summary)}"] if self._page.summary else []
+        return "\n".join([f"Page: {linked(self._page.link)}", *summary, *body])
+
+    def _part(self, matches: list[int], number: int) -> list[str]:
+        part, count = _chosen(self._parts, number), len(self._parts)
+        inside = set(part)
+        lines = [self._lines[n] for n in dict.fromkeys([*(n for n in matches if n in inside), *part])]
+        if count > 1:
+            lines.append(f"Part {number} of {count}. {self._next('part', number, count) or 'End of page.'}")
+        return lines
+
+    def _matching(self, matches: list[int], number: int) -> list[str]:
+        parts = self._split(matches)
+        part = _chosen(parts, number)
+        lines = [self._lines[n] for n in part] or ["No line matches the query."]
+        if len(parts) > 1:
+            lines.append(f"Matches {number} of {len(parts)}. {self._next('matches', number, len(parts)) or 'No more.'}")
+        left_out = f"Left out: {len(self._lines) - len(part):,} of {len(self._lines):,} lines."
+        return [*lines, f"{left_out} Read all {len(self._parts)} parts from <{self._page.link.address}#part-1>"]
+
+    def _next(self, kind: str, number: int, count: int) -> str:
+        return f"Next: <{self._page.link.address}#{kind}-{number + 1}>" if number < count else ""
+
+    def _split(self, numbers: Iterable[int]) -> list[list[int]]:
+        parts: list[list[int]] = [[]]
+        used = 0
+        for number in numbers:
+            length = len(self._lines[number]) + 1
+            if used and used + length > self._part_chars:
+                parts.append([])
+                used = 0
+            parts[-1].append(number)
+            used += length
+        return parts
+
+    @cached_property
+    def _lines_with(self) -> dict[str, list[int]]:
+        """By term. Links with no terms are under the empty one."""
+        found: dict[str, list[int]] = {}
+        for number, item in enumerate(self._items):
+            for term in (_link_terms(item.text) or [""]) if isinstance(item, Link) else set(terms(item)):
+                found.setdefault(term, []).append(number)
+        return found
+
+    def _matches(self, query: str) -> list[int]:
+        """Every link that the query names in full, then the lines with the rarest of its words."""
+        wanted = terms(query)
+        scores: dict[int, float] = defaultdict(float)
+        for term in telling(wanted):
+            for number in (holding := self._lines_with.get(term, ())):
+                scores[number] += log(1 + len(self._lines) / len(holding))
+        all_wanted = frozenset(wanted)
+        touched = {number for term in [*all_wanted, ""] for number in self._lines_with.get(term, ())}
+        named, near, passages = [], [], []
+        for number in sorted(touched, key=lambda number: (-scores.get(number, 0), number)):
+            item = self._items[number]
+            if isinstance(item, Link) and (
+                own <= all_wanted if (own := _link_terms(item.text)) else item.text in query
+            ):
+                named.append(number)
+            elif number in scores:
+                (near if isinstance(item, Link) else passages).append(number)
+        room = self._part_chars - sum(len(self._lines[number]) + 1 for number in named)
+        return named + passages + [n for n in near[:_NEAR_LINKS] if (room := room - len(self._lines[n]) - 1) >= 0]
+
+
+def _chosen(parts: list[list[int]], number: int) -> list[int]:
+    if not 1 <= number <= len(parts):
+        raise BadCall(f"there is no part {number}. The parts run from 1 to {len(parts)}.")
+    return parts[number - 1]

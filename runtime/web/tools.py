@@ -1,0 +1,101 @@
+"""The five tools, over any web. They keep no state between calls, and a bad call comes back as words."""
+
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import orjson
+
+from ...compiler.agent_spec import WebSpec
+from ..pictures.files import PictureError
+from ..store import Store
+from .layout import inline, linked, quoted
+from .reading import Reading
+from .reply import Reply
+from .schemas import SCHEMAS as SCHEMAS
+from .schemas import checked
+from .showing import Showing, picture_address
+from .web import BadCall, Hit, Web
+
+_REPLIES_KEPT = 8192
+_READINGS_KEPT = 2048
+_LONGEST_ARGUMENTS = 100_000
+
+
+class Toolbox:
+    schemas: Sequence[dict[str, Any]] = SCHEMAS
+
+    def __init__(self, web: Web, store: Store, spec: WebSpec) -> None:
+        self._web, self._spec, self._showing = web, spec, Showing(store)
+        self._replies: OrderedDict[tuple[str, str | bytes], Reply] = OrderedDict()
+        self._reading = lru_cache(_READINGS_KEPT)(Reading)
+
+    async def call(self, name: str, arguments: str | Mapping[str, Any]) -> Reply:
+        try:
+            key = str(name), _as_json(arguments)
+            reply = self._replies.pop(key, None) or await self._answer(key[0], checked(*key))
+        except BadCall as fault:
+            return Reply(f"Error: {fault}".encode(errors="replace").decode(), is_error=True)
+        except PictureError as error:
+            return Reply(f"Error: that picture cannot be used, as {error}. Try another.", is_error=True)
+        self._replies[key] = reply
+        if len(self._replies) > _REPLIES_KEPT:
+            self._replies.popitem(last=False)
+        return reply
+
+    async def _answer(self, name: str, arguments: dict[str, Any]) -> Reply:
+        reply: Reply = await getattr(self, f"_{name}")(**arguments)
+        return reply
+
+    async def _search(self, queries: list[str]) -> Reply:
+        blocks, evidence = [], []
+        for query in dict.fromkeys(queries):
+            hits = await self._web.search(query, self._spec.results)
+            blocks.append(f"Query: {inline(query)}\n{_listed(hits) or 'No results. Try other words.'}")
+            evidence += [hit.link.address for hit in hits]
+        return Reply("\n\n".join(blocks), evidence=tuple(dict.fromkeys(evidence)))
+
+    async def _browse(self, url: str, query: str = "") -> Reply:
+        address, _, place = url.strip().strip("<>").partition("#")
+        if (page := await self._web.page(address)) is None:
+            raise BadCall(f'there is no page at "{inline(address)}". Copy an address from a reply, or search for one.')
+        text = self._reading(page, self._spec.page_chars).text(place, query.strip())
+        if page.picture is None:
+            return Reply(text, evidence=(page.link.address,))
+        name = self._showing.scaled(page.picture, self._spec.pixels)
+        return Reply(f"{text}\nPicture: {name}", (name,), (page.link.address, picture_address(name)))
+
+    async def _image_search(self, query: str) -> Reply:
+        hits = await self._web.search_pictures(query, self._spec.pictures)
+        names = tuple(self._showing.scaled(hit.file, self._spec.pixels // len(hits)) for hit in hits)
+        lines = (f"{n + 1}. {linked(hit.link)}\nPicture: {names[n]}" for n, hit in enumerate(hits))
+        evidence = tuple(dict.fromkeys(map(picture_address, names)))
+        return Reply("\n".join(lines) or "No pictures. Try other words.", names, evidence)
+
+    async def _reverse_image_search(self, image: str) -> Reply:
+        hits = await self._web.search_by_picture(self._showing.file(image), self._spec.results)
+        return Reply(_listed(hits) or "No picture is like it.", evidence=tuple(hit.link.address for hit in hits))
+
+    async def _crop(self, image: str, box: list[float]) -> Reply:
+        name = self._showing.cropped(image, box, self._spec.pixels)
+        return Reply(f"Picture: {name}", (name,), (picture_address(name),))
+
+
+def _as_json(arguments: str | Mapping[str, Any]) -> str | bytes:
+    try:
+        text = arguments if isinstance(arguments, str) else orjson.dumps(arguments, default=dict)
+    except orjson.JSONEncodeError:
+        raise BadCall("the arguments are not valid JSON. Send one JSON object.") from None
+    if len(text) > _LONGEST_ARGUMENTS:
+        raise BadCall(f"the arguments are longer than {_LONGEST_ARGUMENTS:,} characters. Send less.")
+    return text
+
+
+def _listed(hits: Sequence[Hit]) -> str:
+    lines = []
+    for number, (link, snippet) in enumerate(hits, 1):
+        lines.append(f"{number}. {linked(link)}")
+        if snippet:
+            lines.append(quoted(snippet))
+    return "\n".join(lines)
