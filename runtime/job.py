@@ -27,6 +27,8 @@ class Job:
     on_progress: OnProgress
     funnel: dict[str, Any] = field(default_factory=dict)
     """By step, what went in, what came out and why the rest did not."""
+    rejected: list[dict[str, Any]] = field(default_factory=list)
+    """The questions that agent steps paid for and dropped."""
     shortfalls: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)

@@ -35,8 +35,7 @@ class Pipeline:
             if isinstance(verdict, Reject):
                 self._reasons[step][verdict.reason] += 1
                 if has_cost:
-                    row = {"id": question.id, "question": question.question, "answer": question.answer}
-                    self._rejected[number] = row | {"mode": question.mode, "step": step, "reason": verdict.reason}
+                    self._rejected[number] = rejection(question, step, verdict.reason)
                 return None
             question = verdict
         return question
@@ -54,6 +53,12 @@ class Pipeline:
     def commonest_rejection(self) -> str:
         reasons = Counter({f"{step}: {why}": n for step, whys in self._reasons.items() for why, n in whys.items()})
         return next(iter(ranked(reasons)), "")
+
+
+def rejection(question: Question, step: str, reason: str) -> dict[str, Any]:
+    """A row of rejected.jsonl."""
+    row = {"id": question.id, "question": question.question, "answer": question.answer, "mode": question.mode}
+    return row | {"step": step, "reason": reason}
 
 
 def ranked(counts: Counter[str]) -> dict[str, int]:

@@ -1,11 +1,12 @@
 """The questions step: the stream of candidates, through the operators, into exact quotas."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..intake import Intake
+from ..intake import Intake, Numbered
 from ..job import Job
 from ..output import json_lines
 from ..questions.domains import find_domains
@@ -15,6 +16,8 @@ from ..questions.splitting import Splitter
 from ..questions.stream import Quota, Slot, Stream
 from .operator import Operator
 from .pipeline import Pipeline, ranked
+
+_LEAST_MORE = 20
 
 
 class Questions:
@@ -27,10 +30,14 @@ class Questions:
         slots = (Slot(slot.quota, slot.question and split(slot.question)) for slot in self._stream)
         self._intake = Intake(slots, self._process, spec.runtime.concurrency)
         self._accepted = self._tried = 0
-        self.made: list[Question] = []
+        self._slots = spec.questions.count
+        self._lock = asyncio.Lock()
+        self._kept = 0
+        self.drawn: list[Question] = []
+        """Those that the spec asks for, then those that later steps asked for."""
 
-    async def _process(self, number: int, candidate: Question) -> Question | None:
-        question = await self._pipeline(number, candidate)
+    async def _process(self, candidate: Numbered) -> Question | None:
+        question = await self._pipeline(*candidate)
         self._tried += 1
         self._accepted += question is not None
         self._job.on_progress("questions", self._accepted, max(self._accepted, self._job.spec.questions.count))
@@ -38,31 +45,51 @@ class Questions:
 
     async def make(self) -> None:
         job = self._job
-        self.made = await self._intake.fill(job.spec.questions.count)
+        self.drawn = await self._intake.fill(self._slots)
+        self._kept = len(self.drawn)
         reasons: dict[Quota, str] = dict(self._stream.starved.items())
-        if len(self.made) == job.spec.questions.count:
+        if len(self.drawn) == job.spec.questions.count:
             job.notes += [f"the mix was met without more of {line}" for line in explained(reasons)]
             return
-        for quota, (accepted, tried) in self._intake.given_up().items():
-            reasons[quota] = f"operators accepted {accepted:,} of {tried:,} ({self._pipeline.commonest_rejection()})"
-        job.shortfalls.append(f"made {len(self.made):,} of {job.spec.questions.count:,} questions")
-        job.shortfalls += shortfalls(job.spec, self.made, reasons)
+        for quota, lane in self._intake.lanes.items():
+            if lane.accepted < min(lane.wanted, lane.tried):
+                why = self._pipeline.commonest_rejection()
+                reasons[quota] = f"operators accepted {lane.accepted:,} of {lane.tried:,} ({why})"
+        job.shortfalls.append(f"made {len(self.drawn):,} of {job.spec.questions.count:,} questions")
+        job.shortfalls += shortfalls(job.spec, self.drawn, reasons)
+
+    async def make_more(self, seen: int) -> bool:
+        """Whether there are now more than `seen`."""
+        async with self._lock:
+            # After a shortfall, a longer run would no longer begin with this one.
+            if len(self.drawn) == seen == self._slots:
+                self._slots += max(_LEAST_MORE, self._slots // 20)
+                self.drawn = await self._intake.fill(self._slots)
+        return len(self.drawn) > seen
+
+    def mark_used(self, position: int) -> None:
+        """A later step used the question, so it is written even if it is past the count."""
+        self._kept = max(self._kept, position + 1)
+
+    @property
+    def made(self) -> list[Question]:
+        return self.drawn[: self._kept]
 
     def write(self) -> dict[str, Any]:
         """Gives their part of the run's summary."""
-        job = self._job
-        job.output.write("questions.jsonl", json_lines(self.made))
-        job.output.write("rejected.jsonl", json_lines(self._pipeline.rejected()))
-        for question in self.made:
+        job, made = self._job, self.made
+        job.output.write("questions.jsonl", json_lines(made))
+        job.output.write("rejected.jsonl", json_lines([*self._pipeline.rejected(), *job.rejected]))
+        for question in made:
             for name in question.images:
                 job.output.copy(name, job.store.picture(PurePosixPath(name).name))
             for name in filter(None, (item.picture for item in question.evidence)):
                 job.output.copy(name, job.world.picture_file(PurePosixPath(name).name))
         walk = {"in": self._stream.walks, "out": self._tried}
-        job.funnel = {"walk": walk, **self._pipeline.funnel(), "questions": {"out": len(self.made)}, **job.funnel}
+        job.funnel = {"walk": walk, **self._pipeline.funnel(), "questions": {"out": len(made)}, **job.funnel}
         spread = {
-            f"{field}s": dict(sorted(Counter(str(getattr(question, field)) for question in self.made).items()))
+            f"{field}s": dict(sorted(Counter(str(getattr(question, field)) for question in made).items()))
             for field in ("mode", "depth", "domain", "split")
         }
-        gave_way = ranked(Counter(name for question in self.made for name in question.gave_way))
-        return {"asked": job.spec.questions.count, "made": len(self.made), **spread, "gave_way": gave_way}
+        gave_way = ranked(Counter(name for question in made for name in question.gave_way))
+        return {"asked": job.spec.questions.count, "made": len(made), **spread, "gave_way": gave_way}

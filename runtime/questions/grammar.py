@@ -16,7 +16,7 @@ from .nouns import Nouns
 
 NEUTRAL_NOUN = "entity"
 _LETTERS = "ABCDEFGHJ"
-_ASKING = ("Which {noun} is {letter}?", "What is the name of {noun} {letter}?", "Name {noun} {letter}.")
+_ASKING = ("Identify {}.", "What is the name of {}?", "Name {}.")
 _OF_ITS_ENTITY = frozenset(
     {"badge", "coat of arms", "cover", "crest", "emblem", "ensign", "flag", "icon", "logo", "map", "poster", "seal"}
     | {"signature", "symbol"}
@@ -45,34 +45,43 @@ class Wording:
 
 def word(world: World, chain: Chain, nouns: Nouns, sight: Sight | None, rng: Random) -> Wording:
     letters = iter(_LETTERS)
-    sentences, mentions, statements = [], [], []
+    opening, mentions, statements = [], [], []
     before = ""
     if picture := chain[0].clues[0].picture:
         before = f"{nouns.shared_by(picture.look_alikes) or _noun_for(picture.kind)} {next(letters)}"
-        sentences.append(f"The picture shows {_picture_of(before, picture.kind)}.")
+        opening.append(f"The picture shows {_picture_of(before, picture.kind)}.")
     for layer, following in zip_longest(chain, chain[1:]):
         # What the next link implies holds for every rival that gets that far, so the proof has no need of it.
         noun = layer.noun.word if layer.noun else following and nouns.implied_by(following.clues[0].step)
-        noun, letter = noun or NEUTRAL_NOUN, next(letters)
-        hidden = f"{noun} {letter}"
-        stated = [_statement(world, clue, hidden, before) for clue in layer.clues + layer.spares]
-        about_it = [statement for statement in stated if statement.subject is hidden]
-        if following or sight:
-            sentences += _sentences(stated)
-        elif len(about_it) == len(stated) and rng.random() < 0.8:
-            sentences.append(f"Which {noun} {_predicates(stated)}?")
-        else:
-            sentences += [*_sentences(stated), rng.choice(_ASKING).format(noun=noun, letter=letter)]
+        hidden = f"{noun or NEUTRAL_NOUN} {next(letters)}"
+        is_asked_alone = not (following or sight) and len(layer.clues + layer.spares) == 1
+        clues = layer.clues + layer.spares
+        statements.append([_statement(world, nouns, clue, hidden, before, is_asked_alone) for clue in clues])
         mentions.append(hidden)
-        statements.append(stated)
         before = hidden
     if sight:
-        kind = sight.picture.kind
-        seen = (
-            _picture_of(before, kind) if kind in _OF_ITS_ENTITY or before.startswith(kind) else f"the {kind} {letter}"
-        )
-        sentences.append(rng.choice(QUESTIONS[sight.attribute]).replace("{}", seen))
-    return Wording(" ".join(sentences), mentions, statements)
+        told, asked = statements, _about_picture(before, sight, rng)
+    elif direct := _direct_question(before, statements[-1], rng):
+        told, asked = statements[:-1], direct
+    else:
+        told, asked = statements, rng.choice(_ASKING).replace("{}", before)
+    return Wording(" ".join([*opening, *_sentences(told), asked]), mentions, statements)
+
+
+def _direct_question(target: str, statements: Sequence[Statement], rng: Random) -> str | None:
+    noun, (first, *others) = target[:-2], statements
+    if any(statement.subject != target for statement in statements):
+        return None
+    if not others and _defines(first.phrase, noun):
+        return f"What {_predicates(statements)}?"
+    return f"Which {noun} {_predicates(statements)}?" if rng.random() < 0.8 else None
+
+
+def _about_picture(target: str, sight: Sight, rng: Random) -> str:
+    kind = sight.picture.kind
+    is_called_by_kind = kind in _OF_ITS_ENTITY or target.startswith(kind)
+    seen = _picture_of(target, kind) if is_called_by_kind else f"the {kind} {target[-1]}"
+    return rng.choice(QUESTIONS[sight.attribute]).replace("{}", seen)
 
 
 def _noun_for(kind: str) -> str:
@@ -83,26 +92,39 @@ def _picture_of(mention: str, kind: str) -> str:
     return f"the {kind} of {mention}" if kind in _OF_ITS_ENTITY else mention
 
 
-def _statement(world: World, clue: Clue, hidden: str, before: str) -> Statement:
-    """With the hidden entity as its subject, wherever the relation has a phrase for that."""
+def _statement(world: World, nouns: Nouns, clue: Clue, hidden: str, before: str, is_asked_alone: bool) -> Statement:
+    """With the hidden entity as subject, where the relation has a phrase for that which does not repeat its noun."""
     relation = world.relations[clue.step // 2]
     if clue.kind == "range":
         low, high = (spell_year(int(b)) if relation.kind == "date" else spell_number(b) for b in clue.bounds)
         unit = "" if not relation.unit else relation.unit if relation.unit == "%" else f" {relation.unit}"
         return Statement(hidden, relation.phrase, f"between {low} and {high}{unit}")
-    anchor = with_article(world.name(clue.anchor)) if clue.kind == "named" else before
+    anchor = before
+    if clue.kind == "named":
+        anchor = with_article(world.name(clue.anchor), nouns.shared_by(tuple(world.namesakes(clue.anchor))))
     if clue.step % 2 or relation.symmetric:
         return Statement(hidden, relation.phrase, anchor)
-    if relation.reverse_phrase:
+    if relation.reverse_phrase and (is_asked_alone or not _defines(relation.reverse_phrase, hidden[:-2])):
         return Statement(hidden, relation.reverse_phrase, anchor)
     return Statement(anchor, relation.phrase, hidden)
 
 
-def _sentences(statements: Sequence[Statement]) -> list[str]:
-    by_subject: dict[str, list[Statement]] = {}
-    for statement in statements:
-        by_subject.setdefault(statement.subject, []).append(statement)
-    return [sentence(f"{subject} {_predicates(said)}") for subject, said in by_subject.items()]
+def _defines(phrase: str, noun: str) -> bool:
+    """As in "is the continent of {}", said of a continent."""
+    return phrase.startswith(("is the ", "is a ", "is an ")) and f"{noun} " in phrase.partition("{}")[0]
+
+
+def _sentences(layers: Sequence[Sequence[Statement]]) -> list[str]:
+    """One for each subject in each layer. A short one takes in the next, where that has the same subject."""
+    groups: list[list[Statement]] = []
+    for statements in layers:
+        for subject in dict.fromkeys(statement.subject for statement in statements):
+            said = [statement for statement in statements if statement.subject == subject]
+            if groups and groups[-1][0].subject == subject and len(groups[-1]) + len(said) == 2:
+                groups[-1] += said
+            else:
+                groups.append(said)
+    return [sentence(f"{said[0].subject} {_predicates(said)}") for said in groups]
 
 
 def sentence(words: str) -> str:
@@ -118,7 +140,7 @@ def _predicates(statements: Sequence[Statement]) -> str:
         objects.setdefault(statement.phrase, []).append(statement.object)
     predicates = []
     for phrase, named in objects.items():
-        if len(named) > 1 and phrase.endswith("{}"):
+        if len(named) > 1 and "{} as " not in phrase:
             predicates.append(phrase.replace("{}", "both " * (len(named) == 2) + join(named)))
         else:
             predicates += [phrase.replace("{}", name) for name in named]

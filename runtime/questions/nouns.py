@@ -16,7 +16,15 @@ _PEOPLE = word_set("""
     member musician painter people person player poet politician president professor queen researcher scientist singer
     student teacher woman writer
 """)
-_PLAINER = {"human": "person", "big city": "large city"}
+_PLAINER = {
+    "big city": "city",
+    "business": "company",
+    "capital": "city",
+    "human": "person",
+    "metropolis": "city",
+    "sovereign state": "country",
+}
+"""Each is as broad as its type or broader, so it gives a reader no more than the proof allows for."""
 
 
 class Nouns:

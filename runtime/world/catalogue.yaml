@@ -111,12 +111,12 @@ link:
   location of formation:
     id: P740
     phrase: was formed in {}
-    reverse_phrase: saw the formation of {}
+    reverse_phrase: is where {} was formed
     object_noun: place
     names: [founding location, formation location, foundation place]
   country of origin:
     id: P495
-    phrase: has {} as [|a] country of origin
+    phrase: originated in {}
     reverse_phrase: is [the|a] country of origin of {}
     object_noun: country
     names: [origin country]

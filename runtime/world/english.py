@@ -23,6 +23,9 @@ _NAMES_WITH_THE = word_set("""
     Maldives Mekong Moon Netherlands Nile Philippines Pyrenees Renaissance Rhine Sahara Sahel Seine Thames Tigris UAE UK
     UN US USA USSR Volga
 """)
+_TITLED = word_set("album anthem book film game movie novel opera painting play poem series song")
+_KINDS_WITH_THE = word_set("canal currency desert ocean river sea strait")
+_KINDS_WITHOUT = word_set("capital city person town village")
 # Last words that take "the": Black Sea, Roman Empire.
 _HEADS = word_set("""
     Academy Administration Agency Agreement Alliance Alps Antilles Archipelago Archives Army Assembly Association
@@ -41,12 +44,13 @@ _HEADS_BEFORE_OF = _HEADS | word_set("""
     Archdiocese Archeparchy Bank Basilica Battle Bay Borough Canton Cape Cathedral Center Centre Chamber Church City
     College County Department Diocese District Electorate Emirate Eparchy Hall House Isle Isthmus Journal Landtag
     Margraviate Ministry Municipality Order Ordinariate Palace Patriarchate Port Prelature Principality Protectorate
-    Province Region School Siege State Tower University Viceroyalty arrondissement canton invasion
+    Province Region School Siege State Tower University Viceroyalty Group Market arrondissement canton invasion
 """)
 _SHAPES_WITH_THE = re.compile(
     r"River [A-Z]\w+|\d+(st|nd|rd|th) (century|millennium)( BCE?)?|\d{3}0s|\d{4} .*(Games|Grand Prix)"
     r"|(.* )?(Central|Development|Investment|National|Reserve|West|World) Bank"
     r"|(Far|Middle|Near) East|(East|West) Indies|Gaza Strip|Holy See|Middle Ages|White House"
+    r"|English Channel|.* Lands|.* Integration System"
 )
 # Titles, firms and towns that look like the names above.
 _SHAPES_WITHOUT = re.compile(
@@ -61,9 +65,14 @@ _SCALES = ((12, "trillion"), (9, "billion"), (6, "million"))
 
 
 @lru_cache(maxsize=1 << 16)
-def with_article(name: str) -> str:
-    """A proper name as it stands inside a sentence: "the Netherlands", "France"."""
-    return f"the {name}" if _takes_the(name) else name
+def with_article(name: str, noun: str | None = None) -> str:
+    """A proper name as it stands inside a sentence: "the Netherlands", "France". `noun` is what it names, if known."""
+    kind = noun and noun.rpartition(" ")[2]
+    if kind in _TITLED:
+        return f'"{name}"'
+    if kind in _KINDS_WITHOUT or name.lower().startswith("the "):
+        return name
+    return f"the {name}" if kind in _KINDS_WITH_THE or _takes_the(name) else name
 
 
 def _takes_the(name: str) -> bool:
@@ -71,7 +80,7 @@ def _takes_the(name: str) -> bool:
         return False
     if name in _NAMES_WITH_THE or _SHAPES_WITH_THE.fullmatch(name):
         return True
-    main, *rest = re.split(r" (?:of|for) ", re.sub(r"(, | \().*", "", name), maxsplit=1)
+    main, *rest = re.split(r" (?:of|for) ", re.sub(r", .*| \(.*?\)", "", name), maxsplit=1)
     words = main.split(" ")
     if rest:
         return words[-1] in _HEADS_BEFORE_OF

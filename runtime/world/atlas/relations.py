@@ -18,7 +18,7 @@ def _value(label: str, subject: str, phrase: str, unit: str | None = None) -> tu
     return label, RelationSpec(phrase=phrase, subject_noun=subject, unit=unit)
 
 
-LAND = "country or territory"
+LAND = "place"
 
 # fmt: off
 RELATIONS = {
@@ -26,19 +26,19 @@ RELATIONS = {
     "borders": _link(
         "land border", LAND, "shares a land border with {}", LAND, "shares a land border with {}"),
     "continent": _link(
-        "continent", LAND, "is placed in {} by the UN geoscheme",
-        "continent", "is the continent of {} in the UN geoscheme"),
+        "continent", LAND, "lies in {} (UN geoscheme)",
+        "continent", "is the continent of {} (UN geoscheme)"),
     "region": _link(
-        "UN subregion", LAND, "belongs to {} in the UN geoscheme",
-        "region", "is the subregion of {} in the UN geoscheme"),
+        "UN subregion", LAND, "belongs to {} (UN subregion)",
+        "region", "is the UN subregion of {}"),
     "time_zone": _link(
         "time zone of the capital", LAND, "kept {} as standard time in its capital in 2025",
         "time zone", "was standard time in the capital of {} in 2025"),
     "capital": _link(
         "capital", LAND, "has {} as its capital", "city", "is the capital of {}"),
     "country": _link(
-        "country", "city", "is listed in the World Factbook as a main city of {}",
-        LAND, "has {} among its main cities"),
+        "country", "city", "is a main city of {} (World Factbook)",
+        LAND, "has {} among its main cities (World Factbook)"),
     "airport": _link(
         "airport", "city", "is served by {}", "airport", "serves {}"),
     "language": _link(
@@ -52,14 +52,14 @@ RELATIONS = {
     "currency": _link(
         "currency", LAND, "has {} as an official currency", "currency", "is an official currency of {}"),
     "export_partner": _link(
-        "top five export markets in 2023", LAND, "has {} listed among its top five export markets for 2023",
-        LAND, "is listed among the top five export markets of {} for 2023"),
+        "top five export markets in 2023", LAND, "counted {} among its top five export markets in 2023",
+        LAND, "was a top-five export market of {} in 2023"),
     "import_partner": _link(
-        "top five import sources in 2023", LAND, "has {} listed among its top five import sources for 2023",
-        LAND, "is listed among the top five import sources of {} for 2023"),
+        "top five import sources in 2023", LAND, "counted {} among its top five import sources in 2023",
+        LAND, "was a top-five import source of {} in 2023"),
     "export": _link(
-        "top five exported goods in 2023", LAND, "has {} listed among its top five exported goods for 2023",
-        "commodity", "made the list of the top five exported goods of {} for 2023"),
+        "top five exported goods in 2023", LAND, "counted {} among its top five exports in 2023",
+        "commodity", "ranked among the top five exports of {} in 2023"),
     "member_of": _link(
         "membership", LAND, "is a full member of {}", "organisation", "has {} as a full member"),
     "territory_of": _link(
@@ -67,17 +67,17 @@ RELATIONS = {
         "country", "has {} as a dependent or autonomous territory"),
     "independent_from": _link(
         "former ruling power", "country", "became independent from {}",
-        "state", "formerly ruled over {}"),
+        "state", "is the power from which {} became independent"),
     "highest_point": _link(
-        "highest point", LAND, "has its highest point on {}", "summit", "holds the highest point of {}"),
+        "highest point", LAND, "has its highest point on {}", "summit", "has the highest point of {}"),
     "coast": _link(
-        "coast", LAND, "has a coast on {}", "body of water", "washes the coast of {}"),
+        "coast", LAND, "has a coast on {}", "body of water", "meets the coast of {}"),
     "river": _link(
-        "major river", LAND, "has {} among its major rivers in the World Factbook",
-        "river", "is listed in the World Factbook as a major river of {}"),
+        "major river", LAND, "has {} among its major rivers (World Factbook)",
+        "river", "is a major river of {} (World Factbook)"),
     "lake": _link(
-        "major lake", LAND, "has {} among its major lakes in the World Factbook",
-        "lake", "is listed in the World Factbook as a major lake of {}"),
+        "major lake", LAND, "has {} among its major lakes (World Factbook)",
+        "lake", "is a major lake of {} (World Factbook)"),
     "population": _value("population", LAND, "has a population of {}"),
     "urban_population": _value("population of the urban area", "city", "has an urban-area population of {}"),
     "area": _value("area", LAND, "has a total area of {}", "square kilometres"),

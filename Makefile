@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# An editable install links each file, so it is done again when one is added or removed.
+SOURCES := $(shell find api cli compiler runtime specs -type f ! -name '*.pyc' ! -name '*.plan.json' | sort | cksum | tr -dc 0-9)
+
+.PHONY: demo test test-real lint clean
+
+demo: .venv/installed-$(SOURCES)
+	$(BIN)/unibrowse compile
+	$(BIN)/unibrowse run
+
+test: .venv/dev-installed
+	$(BIN)/pytest -n auto -m "not real_model"
+
+test-real: .venv/real-installed
+	HF_HUB_DISABLE_TELEMETRY=1 $(BIN)/pytest -m real_model
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p unibrowse
+	$(BIN)/lint-imports
+
+clean:
+	rm -rf .venv build *.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "unibrowse needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+INSTALL = $(BIN)/python -m pip install --quiet --config-settings editable_mode=strict --editable
+
+.venv/installed-$(SOURCES): pyproject.toml | $(BIN)/python
+	$(INSTALL) .
+	rm -f .venv/installed-* && touch $@
+
+.venv/dev-installed: .venv/installed-$(SOURCES)
+	$(INSTALL) '.[dev]'
+	touch $@
+
+.venv/real-installed: .venv/dev-installed
+	$(INSTALL) '.[dev,real-model-tests]'
+	touch $@

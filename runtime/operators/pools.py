@@ -1,0 +1,42 @@
+"""The training questions that an agent step works on."""
+
+import asyncio
+from collections import Counter
+
+from ..questions.question import Question
+from .questions import Questions
+
+
+class Pool:
+    """With `turn` 0 or 1, every other training question of each mode. So two pools never depend on each other's size."""
+
+    def __init__(self, questions: Questions, turn: int | None) -> None:
+        self._questions, self._turn = questions, turn
+        self._members: list[tuple[int, Question]] = []
+        self._read = 0
+        self._seen: Counter[str] = Counter()
+        self._lock = asyncio.Lock()
+        self._read_on()
+        self.size = len(self._members)
+        """How many it has without drawing more."""
+
+    async def get(self, place: int) -> Question | None:
+        """Has more questions made where it must. None when there can be no more."""
+        if place >= len(self._members):
+            async with self._lock:
+                self._read_on()
+                while place >= len(self._members) and await self._questions.make_more(self._read):
+                    self._read_on()
+        if place >= len(self._members):
+            return None
+        position, question = self._members[place]
+        self._questions.mark_used(position)
+        return question
+
+    def _read_on(self) -> None:
+        for position, question in enumerate(self._questions.drawn[self._read :], self._read):
+            if question.split == "train":
+                if self._turn in (None, self._seen[question.mode] % 2):
+                    self._members.append((position, question))
+                self._seen[question.mode] += 1
+        self._read = len(self._questions.drawn)
