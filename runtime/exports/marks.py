@@ -6,17 +6,17 @@ PICTURE = "<image>"
 
 _MARKS = (
     "image|video|audio|img|bbox|ref-object|cot-process|start-image|tool_call|tool_response"
-    r"|(?:start|end)_of_\w{1,20}|fake_token_around_image|\|\w{1,40}\|"
+    r"|(?:start|end)_of_\w{1,20}|fake_token_around_image|[|｜][^\s<>]{1,40}[|｜]"
 )
 _IN_SPEECH = re.compile(rf"<(?=/?(?:{_MARKS})>)")
 _IN_TEXT = re.compile(rf"<(?=/?(?:{_MARKS}|(?i:think|answer))>)")
 
 
 def escaped(text: str) -> str:
-    """A page or a question, with `&lt;` for the first character of each mark."""
-    return _IN_TEXT.sub("&lt;", text)
+    """A page or a question, with an angle quote for the first character of each mark."""
+    return _IN_TEXT.sub("‹", text)
 
 
 def escaped_speech(text: str) -> str:
     """The same for what the agent or its system prompt says, where <think> and <answer> are meant."""
-    return _IN_SPEECH.sub("&lt;", text)
+    return _IN_SPEECH.sub("‹", text)

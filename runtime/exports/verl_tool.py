@@ -40,8 +40,7 @@ class WebTool(BaseTool):  # type: ignore[misc]
                     (await server.post("/pictures", data=content)).release()
             response = await server.post("/call", json={"name": self.name, "arguments": json.dumps(parameters)})
             reply = await response.json()
-        contents = (io.BytesIO(base64.b64decode(picture["base64"])) for picture in reply["pictures"])
-        pictures = [Image.open(content).convert("RGB") for content in contents]
+        pictures = [_on_white(base64.b64decode(picture["base64"])) for picture in reply["pictures"]]
         shown = {"image": pictures} if pictures else {}
         return ToolResponse(text=escaped(reply["text"]), **shown), 0.0, {"is_error": reply["is_error"]}
 
@@ -49,3 +48,9 @@ class WebTool(BaseTool):  # type: ignore[misc]
 def _question_pictures(messages: list[dict[str, Any]]) -> list[bytes]:
     contents = (message["content"] for message in messages if not isinstance(message["content"], str))
     return [part["bytes"] for parts in contents for part in parts if "bytes" in part]
+
+
+def _on_white(content: bytes) -> Image.Image:
+    """As verl shows a transparent picture in SFT."""
+    picture = Image.open(io.BytesIO(content)).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
