@@ -34,7 +34,10 @@ def show_results(results: Results) -> None:
     print(f"Wrote {questions['made']:,} questions to {results.folder} in {summary['seconds']['total']:.1f} s")
     rows = {name: _counts(questions[name]) for name in ("modes", "depths", "domains", "splits")}
     rows["gave way"] = _counts(questions["gave_way"])
+    rows["agents"] = _counts({name: summary[name] for name in ("trajectories", "sft", "rl") if name in summary})
     rows |= {f"{kind} calls": _counts(calls) for kind, calls in summary["calls"].items() if any(calls.values())}
+    if any(summary["tokens"].values()):
+        rows["paid for"] = f"{_counts(summary['tokens'])} tokens, at a cost of {summary['cost']:,.2f}"
     for name, text in [*rows.items(), *(("note", note) for note in summary["notes"])]:
         if text:
             print(f"  {name:12}{text}")

@@ -9,6 +9,7 @@ from typing import Any
 from ..compiler.plan import Plan
 from ..compiler.spec import Spec
 from .calls import Calls
+from .models.registry import Models
 from .output import Output
 from .store import Store
 from .world.world import World
@@ -23,6 +24,7 @@ class Job:
     world: World
     store: Store
     calls: Calls
+    models: Models
     output: Output
     on_progress: OnProgress
     funnel: dict[str, Any] = field(default_factory=dict)

@@ -12,10 +12,14 @@ from typing import Any
 
 import orjson
 
+from ..compiler.agent_spec import SCRIPTED
 from ..compiler.errors import BadInput
 from ..compiler.plan import Plan
+from ..compiler.spec import Spec
 from .calls import Calls
 from .job import Job, OnProgress
+from .models.registry import Models
+from .operators.browsing import browse
 from .operators.loading import users_operators
 from .operators.operator import Operator
 from .operators.pictures import ShowPicture
@@ -27,7 +31,6 @@ from .world.ntriples import ntriples
 from .world.opening import input_hashes, open_world
 
 DEFAULT_STORE = ".unibrowse"
-_NOT_BUILT = ("wording", "cold_start", "rollouts", "select")
 
 
 def run(
@@ -60,22 +63,32 @@ async def _run(
     plan: Plan, out: Path, store_folder: Path, offline: bool, added: Sequence[Operator], on_progress: OnProgress
 ) -> Results:
     started, source = time.perf_counter(), plan.source
-    if unbuilt := [step.id for step in plan.steps if step.operator in _NOT_BUILT]:
-        raise BadInput(*(source.problem((step,), f"this release cannot run `{step}`") for step in unbuilt))
+    if source.spec.wording:
+        hint = "leave it out, and the built-in grammar words each question"
+        raise BadInput(source.problem(("wording",), "this release cannot have a model word the questions", hint))
     operators = _operators(plan, added)
     with closing(Store(store_folder)) as store:
+        calls = Calls(store, offline, source.spec.budget)
+        models = Models(source.spec.models, calls, store, plan.seed)
+        models.require(_models_used(source.spec))
         inputs = input_hashes(source, store)
         with Output(out, [source.path, *(source.path.parent / name for name in inputs)]) as output:
             world = open_world(source, inputs, store, lambda: on_progress("index", 0, None))
             on_progress("index", 1, 1)
-            job = Job(plan, world, store, Calls(store, offline), output, on_progress, notes=list(world.notes))
+            job = Job(plan, world, store, calls, models, output, on_progress, notes=list(world.notes))
             job.seconds["world"] = round(time.perf_counter() - started, 3)
-            made = await _steps(job, operators)
+            async with models:
+                made = await _steps(job, operators)
             job.seconds["total"] = round(time.perf_counter() - started, 3)
             output.write(SUMMARY, [orjson.dumps(_summary(job, inputs, made), option=orjson.OPT_INDENT_2), b"\n"])
     if job.shortfalls:
         raise ShortCount("\n  ".join(job.shortfalls), Results(out))
     return Results(out)
+
+
+def _models_used(spec: Spec) -> set[str]:
+    agents = {section.agent for section in (spec.cold_start, spec.rollouts) if section} - {SCRIPTED}
+    return agents | ({spec.judge.model} if spec.judge else set())
 
 
 def _operators(plan: Plan, added: Sequence[Operator]) -> dict[str, Operator]:
@@ -95,10 +108,11 @@ async def _steps(job: Job, operators: dict[str, Operator]) -> dict[str, Any]:
     with job.timed("questions"):
         questions = Questions(job, operators)
         await questions.make()
+    browsed = await browse(job, questions) if job.has("web") else {}
     with job.timed("output"):
         if job.has("graph"):
             job.output.write("graph.nt", ntriples(job.world))
-        return {"questions": questions.write()}
+        return {"questions": questions.write(), **browsed}
 
 
 def _summary(job: Job, inputs: dict[str, str], made: dict[str, Any]) -> dict[str, Any]:
@@ -112,6 +126,7 @@ def _summary(job: Job, inputs: dict[str, str], made: dict[str, Any]) -> dict[str
         "notes": job.notes,
         "funnel": job.funnel,
         "calls": job.calls.summary(),
+        **job.calls.spent(),
         "seconds": job.seconds,
         "credits": job.world.credits,
         "inputs": inputs,

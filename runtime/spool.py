@@ -11,9 +11,9 @@ import orjson
 class Spool:
     def __init__(self, folder: Path) -> None:
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lives as long as the spool)
-        self._places: dict[tuple[int, ...], tuple[int, int]] = {}
+        self._places: dict[tuple[str | int, ...], tuple[int, int]] = {}
 
-    def add(self, order: tuple[int, ...], row: object) -> None:
+    def add(self, order: tuple[str | int, ...], row: object) -> None:
         line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
         self._places[order] = self._file.seek(0, os.SEEK_END), len(line)
         self._file.write(line)

@@ -19,6 +19,7 @@ from ..compiler.saving import write_atomically
 
 FORMAT_VERSION = 1
 _LARGE_FILE = 32_000_000
+_CODE = (".py", ".txt", ".yaml")
 _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS calls (key BLOB PRIMARY KEY, kind TEXT NOT NULL, reply BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS file_hashes (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL);
@@ -99,6 +100,11 @@ class Store:
             row = (_sha256(path),)
             self._database.execute("INSERT OR REPLACE INTO file_hashes VALUES (?, ?, ?)", known + row)
         return str(row[0])
+
+    def hash_of_code(self, *folders: Path) -> str:
+        """For the key of whatever is kept whole, so that edited code cannot meet a stale result."""
+        files = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in _CODE)
+        return key_of(*map(self.hash_of, files)).hex()
 
 
 def _sha256(path: Path) -> str:

@@ -8,7 +8,7 @@ from .questions import Questions
 
 
 class Pool:
-    """With `turn` 0 or 1, every other training question of each mode. So two pools never depend on each other's size."""
+    """With `turn` 0 or 1, every other training question of each mode, so that neither pool depends on the other."""
 
     def __init__(self, questions: Questions, turn: int | None) -> None:
         self._questions, self._turn = questions, turn
@@ -17,8 +17,8 @@ class Pool:
         self._seen: Counter[str] = Counter()
         self._lock = asyncio.Lock()
         self._read_on()
-        self.size = len(self._members)
-        """How many it has without drawing more."""
+        self.first = [question for _, question in self._members]
+        """Those that it has without drawing more."""
 
     async def get(self, place: int) -> Question | None:
         """Has more questions made where it must. None when there can be no more."""

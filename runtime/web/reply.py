@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+ORIGIN_CHARS = 8
+
 
 @dataclass(frozen=True, slots=True)
 class Reply:
@@ -12,3 +14,8 @@ class Reply:
     """The canonical addresses of the pages and pictures that it reached."""
     is_error: bool = False
     """The call was at fault, and the text says how to mend it."""
+
+
+def picture_address(name: str) -> str:
+    """The same for a picture and for all that is scaled or cut from it."""
+    return f"picture:{name[:ORIGIN_CHARS]}"

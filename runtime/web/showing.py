@@ -17,16 +17,11 @@ from ...compiler.saving import write_atomically
 from ..pictures.files import encode_jpeg, open_picture
 from ..store import Store
 from .layout import inline
+from .reply import ORIGIN_CHARS
 from .web import BadCall
 
 BOX_SCALE = 1000
-_ORIGIN_CHARS = 8
 _NAME = re.compile(r"[\w-]{1,100}\.\w{3,4}", re.ASCII)
-
-
-def picture_address(name: str) -> str:
-    """The same for a picture and for all that is scaled or cut from it."""
-    return f"picture:{name[:_ORIGIN_CHARS]}"
 
 
 class Showing:
@@ -71,7 +66,7 @@ class Showing:
         else:
             image.save(buffer := io.BytesIO(), "PNG", compress_level=3)
             content, suffix = buffer.getvalue(), ".png"
-        name = origin[:_ORIGIN_CHARS] + hashlib.sha256(content).hexdigest()[:8] + suffix
+        name = origin[:ORIGIN_CHARS] + hashlib.sha256(content).hexdigest()[:8] + suffix
         if not self._store.picture(name).exists():
             write_atomically(self._store.picture(name), content)
         return name

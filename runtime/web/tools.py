@@ -12,10 +12,10 @@ from ..pictures.files import PictureError
 from ..store import Store
 from .layout import inline, linked, quoted
 from .reading import Reading
-from .reply import Reply
+from .reply import Reply, picture_address
 from .schemas import SCHEMAS as SCHEMAS
 from .schemas import checked
-from .showing import Showing, picture_address
+from .showing import Showing
 from .web import BadCall, Hit, Web
 
 _REPLIES_KEPT = 8192

@@ -35,10 +35,5 @@ def open_world(source: LoadedSpec, inputs: Mapping[str, str], store: Store, on_i
         build_index(draft, spec.relations, source.problem, into)
 
     settings = spec.model_dump(include={"world", "relations"}, exclude={"world": {"complete"}})
-    return World(store.folder_for("worlds", digest([settings, inputs, _code_hashes(store)]), build))
-
-
-def _code_hashes(store: Store) -> list[str]:
-    parts = (_RUNTIME / "world", _RUNTIME / "pictures")
-    files = sorted(path for part in parts for path in part.rglob("*") if path.suffix in (".py", ".yaml"))
-    return [store.hash_of(path) for path in files]
+    code = store.hash_of_code(_RUNTIME / "world", _RUNTIME / "pictures")
+    return World(store.folder_for("worlds", digest([settings, inputs, code]), build))

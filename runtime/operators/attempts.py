@@ -1,0 +1,99 @@
+"""Plays and judges episodes for the agent steps, and keeps every trajectory."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import orjson
+
+from ...compiler.agent_spec import SCRIPTED, EpisodesSpec
+from ..agent.endpoint_policy import EndpointPolicy
+from ..agent.episode import Episode, Step
+from ..agent.judging import answer_of, judge
+from ..agent.loop import Tools, play
+from ..agent.policy import Policy, Task
+from ..agent.review import Review, review
+from ..job import Job
+from ..messages import IMAGES_FOLDER, pictures_of
+from ..questions.question import Question
+from ..spool import Spool
+from ..store import key_of
+from ..web.reply import picture_address
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    episode: Episode
+    review: Review
+    correct: bool | None
+
+
+class Attempts:
+    def __init__(self, job: Job, spool: Spool) -> None:
+        self._job, self._spool = job, spool
+        self._judge = job.models[job.spec.judge.model] if job.spec.judge else None
+        self._room = asyncio.Semaphore(job.spec.runtime.concurrency)
+        self._pictures: set[str] = set()
+
+    async def make(self, step: str, place: int, question: Question, sample: int, spec: EpisodesSpec) -> Attempt:
+        """`place` is the question's in its step's pool."""
+        async with self._room:
+            episode, seen = await (self._scripted if spec.agent == SCRIPTED else self._played)(question, sample, spec)
+            correct = await judge(question, episode, self._judge)
+        row = {"question_id": question.id, "sample": sample, "agent": spec.agent, "step": step, "correct": correct}
+        row |= {"answer": answer_of(episode), "ended": episode.ended, "outage": episode.outage}
+        row |= {"tokens": episode.tokens, "steps": episode.steps, "messages": episode.messages}
+        self._spool.add((step, place, sample), row)
+        self._pictures.update(name for message in episode.messages for name in pictures_of(message))
+        return Attempt(episode, seen, correct)
+
+    def write(self) -> dict[str, Any]:
+        job = self._job
+        job.output.write("trajectories.jsonl", self._spool.lines())
+        for name in self._pictures:
+            job.output.copy(f"{IMAGES_FOLDER}/{name}", job.store.picture(name))
+        return {"trajectories": len(self._spool)}
+
+    async def _played(self, question: Question, sample: int, spec: EpisodesSpec) -> tuple[Episode, Review]:
+        job = self._job
+        episode = await play(Task.of(question), sample, self._policy(spec.agent), self._tools, spec)
+        asked = (item.picture for item in question.evidence if item.picture and item.layer)
+        files = (job.world.picture_file(PurePosixPath(path).name) for path in asked)
+        return episode, review(question, episode, {picture_address(job.store.hash_of(file)) for file in files})
+
+    async def _scripted(self, question: Question, sample: int, spec: EpisodesSpec) -> tuple[Episode, Review]:
+        """These make no call that the store could replay, so they are kept whole, under the code that played them."""
+        key = key_of(self._scripted_key, spec.max_turns, spec.max_context, question, sample)
+        if (kept := self._job.store.reply(key)) is None:
+            played = await self._played(question, sample, spec)
+            self._job.store.keep(key, SCRIPTED, played)
+            return played
+        episode, seen = orjson.loads(kept)
+        steps = [Step(step["tool"], tuple(step["evidence"]), step["is_error"]) for step in episode["steps"]]
+        return Episode(**episode | {"steps": steps}), Review(**seen)
+
+    @cached_property
+    def _scripted_key(self) -> str:
+        job = self._job
+        code = job.store.hash_of_code(Path(__file__).parents[1])
+        return key_of(code, job.world.folder.name, job.spec.web.model_dump(), job.spec.seed).hex()
+
+    def _policy(self, agent: str) -> Policy:
+        if agent != SCRIPTED:
+            return EndpointPolicy(agent, self._job.models[agent])
+        from ..agent.solver.policy import ScriptedPolicy
+
+        return ScriptedPolicy(self._job.store, self._job.spec.seed)
+
+    @cached_property
+    def _tools(self) -> Tools:
+        from ..web.opening import open_toolbox
+
+        job = self._job
+        job.on_progress("web", 0, None)
+        with job.timed("web"):
+            tools = open_toolbox(job.world, job.store, job.spec.web)
+        job.on_progress("web", 1, 1)
+        return tools

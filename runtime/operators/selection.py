@@ -1,0 +1,53 @@
+"""The rollouts and select steps: the questions that the student has most to learn from."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from statistics import fmean
+
+from ...compiler.agent_spec import SCRIPTED, RolloutsSpec, SelectSpec
+from ...compiler.expressions import evaluate, parse
+from ..agent.exploration import exploration_degree
+from ..job import Job
+from ..questions.question import Question
+from ..tasks import for_each
+from .attempts import Attempt, Attempts
+from .operator import Reject
+from .pools import Pool
+from .sieve import NOT_JUDGED, Row, sift
+
+
+async def select(job: Job, rollouts: RolloutsSpec, spec: SelectSpec, pool: Pool, attempts: Attempts) -> list[Row]:
+    """The rows of rl.jsonl."""
+    keep = parse(spec.keep) if spec.keep else None
+
+    async def try_out(place: int, question: Question) -> Row | Reject:
+        made: list[Attempt] = []
+
+        async def roll_out(sample: int) -> None:
+            made.append(await attempts.make("rollouts", place, question, sample, rollouts))
+
+        await for_each(range(rollouts.per_question), roll_out, rollouts.per_question)
+        if not (judged := [attempt for attempt in made if attempt.correct is not None]):
+            return Reject(NOT_JUDGED)
+        measures = _measures(judged)
+        if keep and not evaluate(
+            keep, measures | {"depth": question.depth, "mode": question.mode, "domain": question.domain}
+        ):
+            return Reject("does not meet select.keep")
+        return asdict(question) | measures
+
+    return await sift(job, "select", pool, spec.count, rollouts.agent != SCRIPTED, try_out)
+
+
+def _measures(judged: Sequence[Attempt]) -> Row:
+    successes = [attempt for attempt in judged if attempt.correct]
+    shown_at = [attempt.review.answer_step for attempt in successes if attempt.review.answer_step]
+    return {
+        "pass_rate": len(successes) / len(judged),
+        "exploration": exploration_degree((attempt.episode.steps, attempt.correct) for attempt in judged),
+        "answer_step": fmean(shown_at) if shown_at else None,
+        "turns": fmean(attempt.episode.turns for attempt in judged),
+        "tool_calls": fmean(len(attempt.episode.steps) for attempt in judged),
+        "rollouts": len(judged),
+        "successes": len(successes),
+    }
