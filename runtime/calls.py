@@ -90,6 +90,11 @@ class Calls:
         self._counts[kind, "paid"] += 1
         return paid
 
+    async def finish(self) -> None:
+        """Waits for the calls that are now in flight."""
+        for done in list(self._in_flight.values()):
+            await done.wait()
+
     def stop(self, why: str) -> NoReturn:
         """Ends the run: no call starts after this."""
         self._why_stopped = self._why_stopped or why

@@ -14,6 +14,11 @@ _TOKENS = ("prompt", "completion", "cached", "reasoning")
 class BudgetSpent(UnibrowseError):
     """The run reached its budget. Running it again resumes."""
 
+    def __str__(self) -> str:
+        # Worded when it is read, since the calls in flight are paid for after it is raised.
+        budget, limit = self.args
+        return f"the run reached budget.{limit}, having paid for {budget}. They are stored: run it again to resume"
+
 
 @dataclass(frozen=True, slots=True)
 class Bill:
@@ -53,6 +58,9 @@ class Budget:
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._settled = asyncio.Event()
 
+    def __str__(self) -> str:
+        return f"{self._calls} calls ({self._tokens} tokens, cost {self._cost:.6g})"
+
     async def reserve(self, estimate: Bill) -> None:
         """Waits while the calls in flight may use up what is left. Must be followed by `settle`."""
         async with self._queues[estimate.model]:
@@ -60,10 +68,7 @@ class Budget:
                 self._settled.clear()
                 await self._settled.wait()
             if not self.reserve_now(estimate):
-                raise BudgetSpent(
-                    f"the run reached budget.{self._reached()}, having paid for {self._calls} calls and {self._tokens} "
-                    f"tokens at a cost of {self._cost:.6g}. They are stored: run it again to resume"
-                )
+                raise BudgetSpent(self, self._reached())
 
     def reserve_now(self, estimate: Bill) -> bool:
         if self._reached():

@@ -9,14 +9,15 @@ import openai
 
 from .outcomes import Answer, Failure, Kind, outcome, tidy
 
-_CONNECT_SECONDS = 20
+_CONNECT_SECONDS = 10
+_NO_CONNECTION = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
 
 
 class _Sdk(openai.AsyncOpenAI):
     @property
     def default_headers(self) -> dict[str, str | openai.Omit]:
         """Without those that the SDK takes from OPENAI_ variables, which were not meant for this server."""
-        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}
+        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "unibrowse"}
 
 
 class Client:
@@ -46,8 +47,9 @@ class Client:
         except TimeoutError:
             return Failure(Kind.FAULT, f"no reply in {timeout:g} s")
         except (openai.APIConnectionError, aiohttp.ClientError) as error:
+            # The SDK's transport calls most of aiohttp's errors a time-out, so only the original tells.
             cause = error.__cause__ or error
-            kind = Kind.ABSENT if isinstance(cause, httpx2.ConnectError) else Kind.FAULT
+            kind = Kind.ABSENT if isinstance(cause.__cause__, _NO_CONNECTION) else Kind.FAULT
             return Failure(kind, tidy(f"the connection failed: {cause}", self._key))
         if response.has_redirect_location:
             where = response.headers["location"]

@@ -17,7 +17,8 @@ _BAD_KEY = re.compile(r"invalid_api_key|API_KEY_INVALID|API key not valid|model_
 _MODERATION = re.compile(r"moderation|flagged|content.?(filter|policy)", re.I)
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size_error|maximum context length|longer than the model's context length"
-    r"|exceeds the maximum (allowed length|number of tokens)|maximum model length|prompt is too long",
+    r"|exceeds the maximum (allowed length|number of tokens)|maximum model length|prompt is too long"
+    r"|but the model takes at most",
     re.I,
 )
 
@@ -100,7 +101,8 @@ def _kind(status: int, error: str) -> Kind:
     if status == 402 or _QUOTA.search(error) or _BAD_KEY.search(error):
         return Kind.FATAL
     if status == 429:
-        return Kind.BUSY
+        # Such a request passes the account's limit for a minute by itself, so waiting does not help it.
+        return Kind.FAULT if "Request too large" in error else Kind.BUSY
     if _OVERFLOW.search(error):
         return Kind.OVERFLOW
     if status in (400, 413, 422) or (status in (200, 403) and _MODERATION.search(error)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Self
 
 from ...compiler.agent_spec import ModelSpec
-from ...compiler.errors import BadInput, Problem, did_you_mean
+from ...compiler.errors import BadInput, Problem, UnibrowseError, did_you_mean
 from ..calls import Calls
 from ..store import Store
 from .endpoint import Endpoint
@@ -39,7 +39,9 @@ class Models:
     async def __aenter__(self) -> Self:
         return self
 
-    async def __aexit__(self, error_type: object, *_: object) -> None:
+    async def __aexit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type and issubclass(error_type, UnibrowseError):
+            await self._calls.finish()
         for endpoint in self._endpoints.values():
             await endpoint.server.close()
         for endpoint in self._endpoints.values():

@@ -1,7 +1,7 @@
 """Tries again after passing failures, and tells a failing request from a failing endpoint.
 
 The count of attempts alone cannot tell them apart, and would give up on good requests in a long spell of trouble.
-So a request is given up only after the endpoint was seen to answer another.
+So a request is given up only when two checks in its run of faults found the endpoint answering others.
 """
 
 import random
@@ -16,8 +16,7 @@ from .budget import Bill
 from .outcomes import Answer, Failure, Kind
 from .server import Server
 
-FAULTS_BEFORE_DOUBT = 6
-FAULTS_ONCE_ALONE = 6
+FAULTS_PER_CHECK = 6
 _FIRST_WAIT = 0.1
 _LONGEST_WAIT = 5.0
 _PATIENCE_AT_START = 3.0
@@ -44,20 +43,21 @@ class Retrying:
         self, attempt: Attempt, probe: Attempt, bill: Callable[[Answer | None], Bill]
     ) -> Answer | Failure:
         """Gives an answer or a lasting refusal. `probe` is a trifling request, and `bill` prices it."""
-        faults, last_fault, answers_seen = 0, None, self._answers
+        faults, next_check, is_suspect, answers_seen = 0, FAULTS_PER_CHECK, False, self._answers
         for tries in count():
             outcome = await self._tried(attempt)
             if isinstance(outcome, Answer) or outcome.kind in _LASTING:
                 break
             if outcome.kind is not Kind.BUSY:
                 faults += 1
-                if faults == last_fault:
-                    raise Outage(f"{self._label} keeps failing on this request: {outcome.words}")
-                if faults >= FAULTS_BEFORE_DOUBT or (faults > 1 and self._patience_left() <= 0):
-                    if self._answers == answers_seen and (last_fault is None or self._patience_left() <= 0):
-                        await self._probe(probe, bill)
-                    if self._answers > answers_seen:
-                        last_fault = last_fault or faults + FAULTS_ONCE_ALONE
+                is_due = faults >= next_check
+                if self._answers == answers_seen and (is_due or (faults > 1 and self._patience_left() <= 0)):
+                    await self._probe(probe, bill)
+                if is_due and self._answers > answers_seen:
+                    if is_suspect:
+                        self._silent_since = None
+                        raise Outage(f"{self._label} keeps failing on this request: {outcome.words}")
+                    is_suspect, next_check = True, faults + FAULTS_PER_CHECK
             answers_seen = self._answers
             self._stop_if_silent(outcome)
             if not outcome.retry_after:
