@@ -150,7 +150,7 @@ class Cell:
             return [sight for sight in sights if not variety.has_seen(chain, sight)]
 
         def is_wanted(chain: Chain) -> bool:
-            if not variety.allows_chain(chain, preferences):
+            if not variety.allows_shape(chain, preferences):
                 return False
             is_new = bool(unasked(chain))
             self._repeats_owed += not is_new and preferences == LOOSE

@@ -32,7 +32,7 @@ class Census:
         # A symmetric fact is mostly stated twice, so it is lost less often.
         self.kept = np.repeat([1 - MISSING / (1 + relation.symmetric) for relation in world.relations], 2)
         """By step, the share of its facts that the graph has."""
-        self._alone = self._count_alone()
+        self._alone, self._wide_share = self._count_alone()
         self._alone_listed: list[list[float]] = self._alone.tolist()
 
         self._wide = links.mirrors[(links.usable & (links.fans > 1))[links.mirrors]]
@@ -45,13 +45,14 @@ class Census:
         self._paired_by_kind = dict(zip(kinds[firsts].tolist(), rivals.tolist(), strict=True))
 
     def alone(self, entity: int, step: int) -> float:
-        return self._alone_listed[step][self._fame[entity]]
+        fame: int = self._fame[entity]
+        return self._alone_listed[step][fame]
 
     def paired(self, entity: int, step: int, fan: int, other_step: int, other_fan: int) -> float:
         """For two clues, given how many entities each fits."""
         low, high = (step, other_step) if step < other_step else (other_step, step)
         usual = self._paired_by_kind.get((low * self._steps + high) * _FAMES + self._fame[entity], _UNHEARD_OF)
-        return usual * ((fan - 1) * (other_fan - 1)) ** _BREADTH  # type: ignore[no-any-return]
+        return usual * (fan * other_fan) ** _BREADTH  # type: ignore[no-any-return]
 
     def all_alone(self) -> Array:
         """By link, the rivals of a layer that has no other clue."""
@@ -60,7 +61,7 @@ class Census:
     def all_paired(self, fewest: int) -> Array:
         """By link, the rivals that its best side clue leaves, among those that fit `fewest` entities or more."""
         fans = self._links.fans[self._wide]
-        breadths = (fans - 1).astype(np.float32) ** _BREADTH
+        breadths = fans.astype(np.float32) ** _BREADTH
         sides, bundles = np.where(fans >= fewest, breadths, np.inf), spread(self._sizes)[0]
         narrowest = np.minimum.reduceat(sides, self._starts)
         is_same = self._one == self._other
@@ -78,7 +79,8 @@ class Census:
         rivals[self._wide] = breadths * np.minimum(with_other[bundles], with_same[bundles] * beside)
         return rivals
 
-    def _count_alone(self) -> Array:
+    def _count_alone(self) -> tuple[Array, Array]:
+        """By step and fame, the unknown rivals of a single clue, and how often it fits several entities."""
         links, shape = self._links, (self._steps, _FAMES)
         kinds = links.steps.astype(np.int32) * _FAMES + self._fames[links.others]
         shares = 1 / links.fans[links.mirrors]
@@ -87,7 +89,8 @@ class Census:
             for counted in (links.fans == 1, links.fans == 2, 1)
         )
         scale = np.minimum(2, _SAMPLES / np.maximum(total, 1))
-        return (_rivals(none * scale, one * scale, total * scale) / 4 * MISSING / (1 - MISSING)).astype(np.float32)
+        rivals = _rivals(none * scale, one * scale, total * scale) / 4 * MISSING / (1 - MISSING)
+        return rivals.astype(np.float32), 1 - none / np.maximum(total, 1)
 
     def _pairs(self) -> tuple[Array, Array, Array]:
         """The pairs of bundles that meet in an entity, and the kind of each, in the order of their kinds."""
@@ -114,9 +117,15 @@ class Census:
         side = self._wide[self._starts[other] + other_at % self._sizes[other]]
         shared = self._shared(lead, side)
         none, single = (np.bincount(kinds, shared == number, len(totals)) for number in (1, 2))
-        breadths = np.bincount(kinds, np.log((links.fans[lead] - 1.0) * (links.fans[side] - 1)), len(totals)) / totals
-        kept = (self.kept[links.steps[lead]] * self.kept[links.steps[side]])[np.cumsum(totals) - 1]
-        return (_rivals(none, single, totals) / 3 * (1 / kept - 1) / np.exp(breadths * _BREADTH)).astype(np.float32)  # type: ignore[no-any-return]
+        breadths = np.bincount(kinds, np.log(links.fans[lead]) + np.log(links.fans[side]), len(totals)) / totals
+        ends = np.cumsum(totals) - 1
+        steps, fames = (links.steps[lead[ends]], links.steps[side[ends]]), self._fames[links.others[lead[ends]]]
+        # Where a clue seldom fits several entities, the few cases that do tell little of those that lost a fact.
+        trust = np.minimum(1, _SAMPLES / totals * prod(self._wide_share[step, fames] for step in steps))
+        rivals = _rivals(none * trust, single * trust, totals * trust) / 3 * (1 / prod(self.kept[s] for s in steps) - 1)
+        # Two things that share one entity by the same relation tend to share more.
+        rivals[(steps[0] == steps[1]) & (np.take(links.world.reverse, steps[0]) != steps[0])] *= 2
+        return (rivals / np.exp(breadths * _BREADTH)).astype(np.float32)  # type: ignore[no-any-return]
 
     def _shared(self, one: Array, other: Array) -> Array:
         """How many entities both links' steps lead to. 0 where they are not counted."""

@@ -1,6 +1,6 @@
 """Whether a solver has to go through a chain, or could guess a way round it."""
 
-from itertools import islice
+from itertools import islice, pairwise
 
 from ..world.sets import common
 from ..world.world import World
@@ -44,8 +44,7 @@ class Hardness:
             sum(map(len, marks)) == len(frozenset().union(*marks))
             and all(self.cannot_be_guessed(layer, layer is chain[-1]) for layer in chain)
             and not any(
-                self.is_detour(before.clues[0], layer.clues[0].step, layer.entity)
-                for before, layer in zip(chain, chain[1:], strict=False)
+                self.is_detour(before.clues[0], layer.clues[0].step, layer.entity) for before, layer in pairwise(chain)
             )
         )
 

@@ -25,7 +25,7 @@ class Layering:
     def clues(
         self, entity: int, lead: Clue, is_last: bool, taken: Marks, walk: Walk
     ) -> Iterator[tuple[tuple[Clue, ...], Marks]]:
-        """Sets of clues that leave only the entity, in random order, each with the marks that are taken once it is used."""
+        """Sets of clues that leave only the entity, in random order, each with the marks taken once it is used."""
         if len(lead.matches) == 1:
             yield (lead,), taken
             return

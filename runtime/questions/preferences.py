@@ -1,4 +1,4 @@
-"""What makes a proven question a good one. Each preference gives way, a notch at a time, where a world cannot meet it."""
+"""What makes a proven question a good one. Each preference gives way, by notches, where a world cannot meet it."""
 
 from dataclasses import dataclass
 from math import inf

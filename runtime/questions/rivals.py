@@ -6,7 +6,7 @@ This only steers the walk. The finished chain still goes to the prover.
 from collections.abc import Sequence
 from itertools import islice
 
-from ..world.sets import SMALL, Entities, both
+from ..world.sets import Entities, both
 from ..world.world import World
 from .chain import Clue, Layer
 from .prover import WITNESSES_TRIED
@@ -14,7 +14,7 @@ from .prover import WITNESSES_TRIED
 Rivals = list[Entities]
 """For each clue so far, the entities that could be in the layer in hand if that clue were left out."""
 
-_PLENTY = 1000
+_PLENTY = 400
 
 
 def after_step(world: World, rivals: Rivals, step: int) -> Rivals | None:
@@ -24,7 +24,7 @@ def after_step(world: World, rivals: Rivals, step: int) -> Rivals | None:
         reached: set[int] = set()
         for entity in islice(entities, WITNESSES_TRIED):
             others = world.neighbours(entity, step)
-            reached.update(others if len(others) <= SMALL else islice(others, SMALL))
+            reached.update(others if len(others) <= _PLENTY else islice(others, _PLENTY))
             if len(reached) > _PLENTY:
                 break
         if not reached:

@@ -10,9 +10,8 @@ from .chain import Chain, Clue
 from .prover import Witnesses
 
 PASSED_BY_A_HOP = 0.7
-PASSED_BY_AN_INTERSECTION = 0.25
+PASSED_BY_AN_INTERSECTION = 0.35
 """The usual chance that an unknown rival gets through the next layer, and on to another target."""
-_LEAST_PASSED_ON = 0.12
 _NEAR = 12
 
 
@@ -38,8 +37,8 @@ class Sturdiness:
             clues = chain[position].clues
             if len(clues) == 1:
                 return PASSED_BY_A_HOP if len(chain[position + 1].clues) == 1 else PASSED_BY_AN_INTERSECTION
-            near = list(islice(min((clue.matches for clue in clues), key=len), _NEAR))
-            return max(_LEAST_PASSED_ON, (len(list(witnesses.astray(near, position))) + 0.5) / len(near))
+            near = list(islice(min(clues, key=lambda clue: len(clue.matches)).matches, _NEAR))
+            return max(PASSED_BY_AN_INTERSECTION, (len(list(witnesses.astray(near, position))) + 0.5) / len(near))
 
         *inner, last = chain
         return last.unknown_rivals + sum(layer.unknown_rivals * passed_on(at) for at, layer in enumerate(inner))

@@ -52,10 +52,10 @@ class Variety:
         most = (share * thrift if share < 1 else 1) * max(self._clues, _CLUES_BEFORE_CAPPING)
         return frozenset(relation for relation, count in self._relations.items() if count > most)
 
-    def allows_chain(self, chain: Chain, preferences: Preferences) -> bool:
-        return self._chains[_hidden(chain)] < preferences.chain_uses and self._allows_shape(chain, preferences)
+    def allows_chain(self, inner: Chain, target: int, preferences: Preferences) -> bool:
+        return self._chains.get((*_hidden(inner), target), 0) < preferences.chain_uses
 
-    def _allows_shape(self, chain: Chain, preferences: Preferences) -> bool:
+    def allows_shape(self, chain: Chain, preferences: Preferences) -> bool:
         return self._has_room(self._shapes[_shape(chain)], preferences.shape_share)
 
     def judge(self, chain: Chain, sight: Sight | None, preferences: Preferences) -> dict[str, bool]:
@@ -65,8 +65,8 @@ class Variety:
             "answer_share": self.allows_answer(chain[-1].entity, sight, preferences),
             "relation_share": all(clue.step // 2 not in full for layer in chain for clue in layer.clues + layer.spares),
             "hidden_share": all(self.allows_hidden(entity, preferences) for entity in _passed(chain)),
-            "chain_uses": self._chains[_hidden(chain)] < preferences.chain_uses,
-            "shape_share": self._allows_shape(chain, preferences),
+            "chain_uses": self.allows_chain(chain[:-1], chain[-1].entity, preferences),
+            "shape_share": self.allows_shape(chain, preferences),
         }
 
     def has_seen(self, chain: Chain, sight: Sight | None) -> bool:
@@ -105,7 +105,7 @@ def _passed(chain: Chain) -> list[int]:
     return [layer.entity for layer in chain[:-1]] + [clue.anchor for clue in chain[0].clues if clue.picture]
 
 
-def _hidden(chain: Chain) -> Hashable:
+def _hidden(chain: Chain) -> tuple[int, ...]:
     return tuple(layer.entity for layer in chain)
 
 

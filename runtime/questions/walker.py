@@ -45,7 +45,7 @@ class Walker:
         self.links = Links(self.options)
         self._census = census = None if complete else Census(self.links)
         self.planner = Planner(self.links, census)
-        self._sturdiness = census and Sturdiness(world, census)
+        self._sturdiness = Sturdiness(world, census) if census else None
         self.knacks: Knacks = defaultdict(Record)
         self._prover = Prover(world)
         self._hardness = Hardness(world)
@@ -149,6 +149,8 @@ class Walker:
     def _extend(self, begun: _Begun, lead: Clue, entity: int, walk: Walk) -> Chain | None:
         """Adds a layer for the entity, which `lead` ties to the one before, and then the rest of the chain."""
         is_last, followed = len(begun.chain) + 1 == walk.depth, 0
+        if is_last and not walk.variety.allows_chain(begun.chain, entity, walk.preferences):
+            return None
         if self._is_detour(begun.chain, lead.step, entity, walk):
             return None
         slack = walk.routes.most_risk - usual_risk(begun.chain, len(lead.matches) == 1)
