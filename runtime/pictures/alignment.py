@@ -30,7 +30,8 @@ def weights(start: float, stop: float, cells: int, size: int) -> Floats:
     pixels = np.clip((start + (stop - start) * (steps + 0.5) / len(steps)) * size, 0, size - 1).astype(np.intp)
     tents = np.maximum(0, _STEPS - abs(steps + 0.5 - (np.arange(cells)[:, None] + 0.5) * _STEPS))
     running = (tents @ np.eye(size)[pixels]).cumsum(axis=1)
-    return np.diff(np.rint(UNIT * running / running[:, -1:]), axis=1, prepend=0)
+    rounded: Floats = np.diff(np.rint(UNIT * running / running[:, -1:]), axis=1, prepend=0)
+    return rounded
 
 
 def on_ground(planes: Floats, grounds: Floats) -> Floats:
