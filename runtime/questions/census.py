@@ -19,6 +19,7 @@ _LONGEST_COUNTED = 128
 """Two clues that both fit more entities than this are taken to leave rivals."""
 _BREADTH = 0.6
 """Broader clues than usual meet in more entities than usual, by this power."""
+_BAD_CASES = 1.5
 _FAMES = 16
 _UNHEARD_OF = 0.3
 
@@ -122,7 +123,9 @@ class Census:
         steps, fames = (links.steps[lead[ends]], links.steps[side[ends]]), self._fames[links.others[lead[ends]]]
         # Where a clue seldom fits several entities, the few cases that do tell little of those that lost a fact.
         trust = np.minimum(1, _SAMPLES / totals * prod(self._wide_share[step, fames] for step in steps))
-        rivals = _rivals(none * trust, single * trust, totals * trust) / 3 * (1 / prod(self.kept[s] for s in steps) - 1)
+        # Walks seek out the kinds that look best, so each is charged for a bad case that the sample may have missed.
+        rivals = _rivals(none * trust, single * trust + _BAD_CASES, totals * trust + _BAD_CASES) / 3
+        rivals *= 1 / prod(self.kept[step] for step in steps) - 1
         # Two things that share one entity by the same relation tend to share more.
         rivals[(steps[0] == steps[1]) & (np.take(links.world.reverse, steps[0]) != steps[0])] *= 2
         return (rivals / np.exp(breadths * _BREADTH)).astype(np.float32)  # type: ignore[no-any-return]

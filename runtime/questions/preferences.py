@@ -25,7 +25,7 @@ class Preferences:
     longest_list: int
     """The most entities that a layer's narrowest clue may fit."""
     hidden_share: float
-    """Of a mode's questions, the most that may pass through one entity."""
+    """Of a mode's questions, the most that may pass through one entity. Its square caps each intersection."""
     chain_uses: float
     """How often one chain of hidden entities may be used."""
     shape_share: float
@@ -35,7 +35,7 @@ class Preferences:
 # Most important first: the name that a run reports, then the notches from strict to loose.
 NOTCHES: dict[str, tuple[str, tuple[float, ...]]] = {
     "answer_share": ("varied answers", (0.015, 0.03, 0.1, 1)),
-    "relation_share": ("varied relations", (0.33, 0.45, 0.6, 1)),
+    "relation_share": ("varied relations", (0.34, 0.45, 0.6, 1)),
     "colour_share": ("varied colours", (1 / 3, 0.5, 1)),
     "risk": ("sturdy", (0.016, 0.035, 0.1, inf)),
     "spares": ("spare clues", (True, False)),

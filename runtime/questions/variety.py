@@ -7,6 +7,7 @@ from ..world.world import World
 from .chain import Chain, Sight
 from .preferences import Preferences
 
+_FEW_CROSSINGS = 3
 _QUESTIONS_BEFORE_CAPPING = 40
 _CLUES_BEFORE_CAPPING = 40
 
@@ -19,6 +20,7 @@ class Variety:
         self._questions = self._clues = 0
         self._answers: Counter[Hashable] = Counter()
         self._hidden: Counter[int] = Counter()
+        self._crossings: Counter[tuple[int, int]] = Counter()
         self._relations: Counter[int] = Counter()
         self._chains: Counter[Hashable] = Counter()
         self._shapes: Counter[Hashable] = Counter()
@@ -34,6 +36,11 @@ class Variety:
 
     def allows_hidden(self, entity: int, preferences: Preferences) -> bool:
         return self._has_room(self._hidden.get(entity, 0), preferences.hidden_share)
+
+    def allows_crossing(self, anchor: int, entity: int, preferences: Preferences) -> bool:
+        """One missing fact spoils every question through an intersection, so few may share one."""
+        count = self._crossings.get((anchor, entity), 0)
+        return count < _FEW_CROSSINGS or self._has_room(count, preferences.hidden_share**2)
 
     def allows_sight(self, sight: Sight, preferences: Preferences) -> bool:
         """The cap holds for each attribute, and for all of them together."""
@@ -64,7 +71,8 @@ class Variety:
         return {
             "answer_share": self.allows_answer(chain[-1].entity, sight, preferences),
             "relation_share": all(clue.step // 2 not in full for layer in chain for clue in layer.clues + layer.spares),
-            "hidden_share": all(self.allows_hidden(entity, preferences) for entity in _passed(chain)),
+            "hidden_share": all(self.allows_hidden(entity, preferences) for entity in _passed(chain))
+            and all(self.allows_crossing(*crossing, preferences) for crossing in _crossings(chain)),
             "chain_uses": self.allows_chain(chain[:-1], chain[-1].entity, preferences),
             "shape_share": self.allows_shape(chain, preferences),
         }
@@ -78,6 +86,7 @@ class Variety:
         self._clues += len(clues)
         self._answers[self._answer(chain[-1].entity, sight)] += 1
         self._hidden.update(_passed(chain))
+        self._crossings.update(_crossings(chain))
         self._relations.update(clue.step // 2 for clue in clues)
         self._chains[_hidden(chain)] += 1
         self._shapes[_shape(chain)] += 1
@@ -103,6 +112,10 @@ class Variety:
 def _passed(chain: Chain) -> list[int]:
     """The hidden entities on the way to the target."""
     return [layer.entity for layer in chain[:-1]] + [clue.anchor for clue in chain[0].clues if clue.picture]
+
+
+def _crossings(chain: Chain) -> list[tuple[int, int]]:
+    return [(layer.clues[0].anchor, layer.entity) for layer in chain if len(layer.clues) > 1]
 
 
 def _hidden(chain: Chain) -> tuple[int, ...]:

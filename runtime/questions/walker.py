@@ -1,7 +1,7 @@
 """The layered walk. It starts at what is hardest to come by, a link into an intersection.
 
-From there it goes back by lone hops to a name or a picture, and then forwards to a target, proving each layer as it
-adds it and backtracking where it cannot.
+From there it goes back by lone hops to a name or a picture, and then forwards to a target, backtracking where a
+clue becomes needless. The prover has the last word.
 """
 
 from bisect import bisect_right
@@ -150,6 +150,8 @@ class Walker:
         """Adds a layer for the entity, which `lead` ties to the one before, and then the rest of the chain."""
         is_last, followed = len(begun.chain) + 1 == walk.depth, 0
         if is_last and not walk.variety.allows_chain(begun.chain, entity, walk.preferences):
+            return None
+        if len(lead.matches) > 1 and not walk.variety.allows_crossing(lead.anchor, entity, walk.preferences):
             return None
         if self._is_detour(begun.chain, lead.step, entity, walk):
             return None
