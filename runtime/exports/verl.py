@@ -18,7 +18,7 @@ _SHIPPED = ("agent/answers", "exports/marks", "exports/verl_reward", "exports/ve
 _USAGE = """
 ```sh
 bash sft.sh MODEL [OVERRIDE ...]
-unibrowse serve SPEC &  # the spec that made this folder; set UNIBROWSE_URL for another port
+unibrowse serve SPEC  # in another terminal, with the spec that made this folder
 bash grpo.sh MODEL [OVERRIDE ...]
 ```
 

@@ -1,8 +1,7 @@
 """The scripts that start verl. They hold nothing that a user wrote, and find their files wherever they are moved."""
 
-from collections.abc import Mapping
-
 from ..agent.loop import MOST_CALLS_PER_TURN
+from ..web.address import DEFAULT_PORT, address
 from .data import ExportData
 
 PACKAGE = "unibrowse_verl"
@@ -19,8 +18,15 @@ shift
 UNIBROWSE_EXPORT="$(cd -- "$(dirname -- "$0")" && pwd)"
 export UNIBROWSE_EXPORT PYTHONPATH="$UNIBROWSE_EXPORT${PYTHONPATH:+:$PYTHONPATH}"
 """
+_SERVER_CHECK = f"""export UNIBROWSE_URL="${{UNIBROWSE_URL:-{address(DEFAULT_PORT)}}}"
+# Without the server, verl would show the model an error for each call and go on training.
+probe='import sys, urllib.request as r; r.build_opener(r.ProxyHandler({{}})).open(sys.argv[1], timeout=30)'
+if ! python3 -c "$probe" "$UNIBROWSE_URL/tools" 2>/dev/null; then
+  echo "Nothing answers at $UNIBROWSE_URL. Start unibrowse serve, or set UNIBROWSE_URL." >&2
+  exit 1
+fi
+"""
 _MODEL = "${oc.env:UNIBROWSE_MODEL}"
-_LOGGING = {"trainer.logger": "[console]", "trainer.project_name": "unibrowse"}
 
 
 def grpo_script(data: ExportData) -> str:
@@ -51,7 +57,7 @@ def grpo_script(data: ExportData) -> str:
         "trainer.total_epochs": 1,
         "trainer.save_freq": 20,
     }
-    return _script("python3 -m verl.trainer.main_ppo", settings | _LOGGING | {"trainer.experiment_name": "grpo"})
+    return _OPENING + _SERVER_CHECK + _command("python3 -m verl.trainer.main_ppo", "grpo", settings)
 
 
 def sft_script(data: ExportData) -> str:
@@ -64,10 +70,16 @@ def sft_script(data: ExportData) -> str:
         "data.custom_cls.name": "Trajectories",
         "model.path": _MODEL,
     }
-    command = "torchrun --standalone --nproc_per_node=gpu -m verl.trainer.sft_trainer"
-    return _script(command, settings | _LOGGING | {"trainer.experiment_name": "sft"})
+    return _OPENING + _command(
+        "torchrun --standalone --nproc_per_node=gpu -m verl.trainer.sft_trainer", "sft", settings
+    )
 
 
-def _script(command: str, settings: Mapping[str, object]) -> str:
-    lines = [f"exec {command}", *(f"'{key}={value}'" for key, value in settings.items()), '"$@"']
-    return _OPENING + " \\\n  ".join(lines) + "\n"
+def _command(program: str, experiment: str, settings: dict[str, object]) -> str:
+    logging = {
+        "trainer.logger": "[console]",
+        "trainer.project_name": "unibrowse",
+        "trainer.experiment_name": experiment,
+    }
+    lines = [f"exec {program}", *(f"'{key}={value}'" for key, value in (settings | logging).items()), '"$@"']
+    return " \\\n  ".join(lines) + "\n"

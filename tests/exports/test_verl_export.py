@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 from importlib import import_module
@@ -45,13 +46,16 @@ def stand_in_verl(monkeypatch):
         del sys.modules[name]
 
 
-def launched(script, command, tmp_path):
+def launched(script, command, tmp_path, server=""):
     """The settings that a script passes, read by a program that stands in for its command."""
     program = tmp_path / "bin" / command
     program.parent.mkdir()
-    program.write_text('#!/bin/sh\nprintf "%s\\n" "export=$UNIBROWSE_EXPORT" "model=$UNIBROWSE_MODEL" "$@"')
+    program.write_text(
+        f'#!/bin/sh\n[ "$1" = -c ] && exec "{sys.executable}" "$@"\n'
+        'printf "%s\\n" "export=$UNIBROWSE_EXPORT" "model=$UNIBROWSE_MODEL" "$@"'
+    )
     program.chmod(0o755)
-    environment = os.environ | {"PATH": f"{program.parent}:{os.environ['PATH']}"}
+    environment = os.environ | {"PATH": f"{program.parent}:{os.environ['PATH']}", "UNIBROWSE_URL": server}
     words = subprocess.check_output(["bash", script, "my model", "mine=1"], env=environment, text=True).splitlines()
     settings = dict(word.split("=", 1) for word in words if "=" in word)
     return {key: value.replace("${oc.env:UNIBROWSE_EXPORT}", settings["export"]) for key, value in settings.items()}
@@ -62,7 +66,7 @@ def test_an_episode_is_played_against_serve(export, server, stand_in_verl, tmp_p
     name = hashlib.sha256(content).hexdigest()[:16] + ".jpg"
     (tmp_path / "images" / name).write_bytes(content)
     folder = export("verl", to="it's $HOME, moved", rl=[question(1, "Whose capital?", [name])], tools=SCHEMAS)
-    settings = launched(folder / "grpo.sh", "python3", tmp_path)
+    settings = launched(folder / "grpo.sh", "python3", tmp_path, server)
     monkeypatch.syspath_prepend(settings["export"])
 
     tools = {}
@@ -133,14 +137,21 @@ def test_the_reward_needs_only_the_standard_library(export):
     assert subprocess.check_output([sys.executable, "-S", "-c", code], cwd=export("verl")) == b"1.0\n"
 
 
-def test_grpo_overrides_the_defaults_that_would_spoil_it(export, tmp_path):
-    settings = launched(export("verl", held_out=[]) / "grpo.sh", "python3", tmp_path)
+def test_grpo_overrides_the_defaults_that_would_spoil_it(export, server, tmp_path):
+    settings = launched(export("verl", held_out=[]) / "grpo.sh", "python3", tmp_path, server)
     turns = {key.rpartition(".")[2]: value for key, value in settings.items() if ".multi_turn." in key}
     assert (turns["max_assistant_turns"], turns["max_parallel_calls"]) == ("17", "8")
     assert int(turns["max_tool_response_length"]) > 100_000
     assert int(settings["data.max_prompt_length"]) + int(settings["data.max_response_length"]) == 20_000
     assert (settings["data.train_batch_size"], settings["model"], settings["mine"]) == ("2", "my model", "1")
     assert (settings["data.val_files"], settings["trainer.val_before_train"]) == (settings["data.train_files"], "False")
+
+
+def test_grpo_does_not_start_without_the_server(export, tmp_path, capfd):
+    with socket.socket() as deaf, pytest.raises(subprocess.CalledProcessError):
+        deaf.bind(("127.0.0.1", 0))
+        launched(export("verl") / "grpo.sh", "python3", tmp_path, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+    assert "Start unibrowse serve" in capfd.readouterr().err
 
 
 def test_sft_rows_have_a_mark_for_each_picture(export, tmp_path):
