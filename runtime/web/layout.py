@@ -1,4 +1,4 @@
-"""The lines of a reply. Each starts with a mark of ours, and nothing from a page can start a line or end the message."""
+"""The lines of a reply. Each starts with a mark of ours, so a page can neither start a line nor end the message."""
 
 import re
 
@@ -14,8 +14,8 @@ _CHAT_MARKUP = re.compile(
 def inline(text: str, longest: int = _LONGEST_TITLE) -> str:
     """Text that is safe inside a line: no line break, and no tag that a chat template or a trainer would act on."""
     text = " ".join(text.split())
-    if len(text) > longest:
-        text = text[: longest - 1] + "…"
+    if len(text) > longest:  # Titles differ at either end.
+        text = text[: longest // 2] + "…" + text[-(longest // 2 - 1) :]
     return _CHAT_MARKUP.sub("‹", text) if "<" in text else text
 
 

@@ -1,4 +1,4 @@
-"""The graph as pages, made on demand. A page of facts holds one relation of one entity, and a hub only links to them."""
+"""The graph as pages, made on demand. A page of facts holds one relation of one entity. A hub only links to them."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache

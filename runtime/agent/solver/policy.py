@@ -1,0 +1,91 @@
+"""The scripted solver. It has a question's clues and the tools' replies, and never the world."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from ....compiler.agent_spec import SCRIPTED
+from ...messages import Message, pictures_of, text_of
+from ...questions.question import WordedClue
+from ...seeds import random_for
+from ...store import Store
+from ...web.web import Link
+from ..policy import Task, Turn
+from . import looking
+from .browsing import Browser, Script, Stuck
+from .narrowing import Narrower
+from .replies import parsed
+
+_TURNS_PLANNED = 36
+_TURNS_PER_LAYER = 4
+"""Of a quick way through. Once the layers that are left would overrun the plan, the solver takes no detours."""
+
+
+class ScriptedPolicy:
+    name = SCRIPTED
+
+    def __init__(self, store: Store, seed: int) -> None:
+        self._store, self._seed = store, seed
+
+    def start(self, task: Task, sample: int, tools: Sequence[dict[str, Any]]) -> "_Player":
+        return _Player(task, self._store, Browser(random_for(self._seed, SCRIPTED, task.id, sample)))
+
+
+class _Player:
+    def __init__(self, task: Task, store: Store, browser: Browser) -> None:
+        self._task, self._store, self._browser = task, store, browser
+        self._narrower = Narrower(browser)
+        self._script = self._solve()
+        self._calls_made = self._awaited = 0
+
+    async def act(self, messages: Sequence[Message]) -> Turn:
+        voice = self._browser.voice
+        replies = [parsed(text_of(m), tuple(pictures_of(m))) for m in messages[len(messages) - self._awaited :]]
+        try:
+            move = self._script.send(replies) if replies else next(self._script)
+        except StopIteration as done:
+            return _turn(voice.take(), f"{voice.worded('answer', answer=done.value)}\n<answer>{done.value}</answer>")
+        except Stuck as reason:
+            thought = f"{voice.take()} I can go no further: {reason}.".lstrip()
+            return _turn(thought, "I could not establish the answer.\n<answer></answer>")
+        calls = [
+            {"id": f"call_{number}", "type": "function", "function": {"name": tool, "arguments": arguments}}
+            for number, (tool, arguments) in enumerate(move.calls, self._calls_made + 1)
+        ]
+        self._calls_made, self._awaited = self._calls_made + len(calls), len(calls)
+        return _turn(move.thought, "", tool_calls=calls)
+
+    def _solve(self) -> Script[str]:
+        task, browser = self._task, self._browser
+        layers = [list(clues) for _, clues in groupby(task.clues, lambda clue: clue.layer)]
+        if not layers:
+            raise Stuck("I need clues in a structured form, and this question has none")
+        browser.voice.say("begin")
+        found: list[Link] = []
+        for done, clues in enumerate(layers):
+            browser.is_hurried = browser.turns + _TURNS_PER_LAYER * (len(layers) - done) > _TURNS_PLANNED
+            if any(clue.kind == "picture" for clue in clues):
+                found = [(yield from self._from_picture(clues))]
+            else:
+                found = [(yield from self._narrower.solve(clues, found))]
+        if task.attribute and task.picture_kind:
+            return (
+                yield from looking.colour(browser, self._store.picture, found[0], task.picture_kind, task.attribute)
+            )
+        return found[0].text
+
+    def _from_picture(self, clues: Sequence[WordedClue]) -> Script[Link]:
+        if not self._task.pictures:
+            raise Stuck("the question speaks of a picture, but none came with it")
+        picture = self._task.pictures[0]
+        try:
+            return (
+                yield from self._narrower.solve(clues, (yield from looking.pictured(self._browser, picture, False)))
+            )
+        except Stuck:
+            self._browser.voice.say("think_again")
+            return (yield from self._narrower.solve(clues, (yield from looking.pictured(self._browser, picture, True))))
+
+
+def _turn(thought: str, content: str, **more: object) -> Turn:
+    return Turn({"role": "assistant", "reasoning_content": thought, "content": content, **more})
