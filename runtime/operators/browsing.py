@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from ...compiler.agent_spec import EpisodesSpec, SelectSpec
+from ...compiler.agent_spec import SelectSpec
 from ..exports.data import ExportData
 from ..exports.writing import write_exports
 from ..job import Job
@@ -57,6 +57,6 @@ def _export(job: Job, kept: dict[str, list[Row]], questions: Sequence[Question])
         picture=lambda path: job.store.picture(PurePosixPath(path).name),
         credits=job.world.credits,
         picture_credits=sorted({picture.credit for picture in job.world.gallery.pictures} - {""}),
-        limits=spec.rollouts or spec.cold_start or EpisodesSpec(),
+        limits=max(filter(None, (spec.rollouts, spec.cold_start)), key=lambda limits: limits.max_context),
     )
     write_exports(spec.export.formats, data, job.output)

@@ -18,7 +18,8 @@ from .catalogue import known_name
 from .draft import Draft
 from .inference import implied
 from .naming import iri_of, local_name, name_of
-from .relations import Kind, Locate, Relation, resolve_relations
+from .relations import Kind, Relation
+from .traits import Locate, resolve_relations
 from .world import reverse_steps
 
 MAX_RELATIONS = 30_000

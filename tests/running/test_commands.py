@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 def test_init_compile_run(tmp_path, store):
     assert cli(tmp_path, "init").returncode == 0
     compiled = cli(tmp_path, "compile")
-    assert "quotas: image_to_text=90, text=120, text_to_image=90" in compiled.stdout
+    assert "quotas: image_to_text=60, text=80, text_to_image=60" in compiled.stdout
     assert (tmp_path / "specs" / "default.plan.json").exists()
     done = cli(tmp_path, "run", "--locked", "--store", store)
     assert (done.returncode, done.stderr) == (0, "")
