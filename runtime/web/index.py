@@ -33,10 +33,11 @@ def _schema() -> tantivy.Schema:
     return builder.build()
 
 
-def _keys(text: str, found: list[str]) -> tuple[str, str, str]:
-    """Ever looser ways to be the same title: letter for letter, by its words in any order, and as another title."""
-    words = " ".join(sorted(telling(found)))[:_LONGEST_KEY] or text[:_LONGEST_KEY]
-    return f"={text[:_LONGEST_KEY]}", f"~{words}", f"@{words}"
+def _keys(text: str, found: list[str]) -> tuple[str, ...]:
+    """Ever looser ways to be a title: letter for letter, in any case, by its words in any order, and as an alias."""
+    text = text[:_LONGEST_KEY]
+    words = " ".join(sorted(telling(found)))[:_LONGEST_KEY] or text
+    return f"={text}", f"^{text.casefold()}", f"~{words}", f"@{words}"
 
 
 def build_index(entries: Iterable[Entry], folder: Path, heap_bytes: int = _HEAP_BYTES) -> None:
@@ -45,12 +46,12 @@ def build_index(entries: Iterable[Entry], folder: Path, heap_bytes: int = _HEAP_
     for number, (title, other_titles, body) in enumerate(entries):
         document, found = tantivy.Document(), terms(title)
         document.add_unsigned("number", number)
-        for key in _keys(title, found)[:2]:
+        for key in _keys(title, found)[:-1]:
             document.add_text("key", key)
         for other in other_titles:
-            document.add_text("key", _keys(other, more := terms(other))[2])
-            found += [term for term in more if term not in found]
-        document.add_text("title", " ".join(found))
+            document.add_text("key", _keys(other, more := terms(other))[-1])
+            found += more
+        document.add_text("title", " ".join(telling(found)))
         document.add_text("body", body)
         writer.add_document(document)
     writer.commit()
@@ -63,6 +64,9 @@ class Index:
         index.config_reader("manual")
         self._schema, self._searcher = index.schema, index.searcher()
         self._clauses = lru_cache(50_000)(self._clauses_for)
+
+    def __len__(self) -> int:
+        return self._searcher.num_docs
 
     def search(self, query: str, found: list[str], limit: int) -> list[int]:
         """The best entries for a query and its terms. Those that it is the title of come first."""

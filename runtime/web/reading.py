@@ -95,7 +95,7 @@ class Reading:
                 scores[number] += log(1 + len(self._lines) / len(holding))
         all_wanted = frozenset(wanted)
         touched = {number for term in [*all_wanted, ""] for number in self._lines_with.get(term, ())}
-        named, near, passages = [], [], []
+        named, near, passages = list[int](), list[int](), list[int]()
         for number in sorted(touched, key=lambda number: (-scores.get(number, 0), number)):
             item = self._items[number]
             if isinstance(item, Link) and (

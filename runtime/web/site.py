@@ -1,5 +1,6 @@
 """The graph as pages, made on demand. A page of facts holds one relation of one entity. A hub only links to them."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -34,6 +35,7 @@ class Site:
         self._step_slugs = slugs(names, reserved=[PICTURE])
         self._steps_by_slug = {slug.casefold(): step for step, slug in enumerate(self._step_slugs)}
         self._type_steps = [2 * number for number, relation in enumerate(world.relations) if relation.is_type]
+        self._shared_names: dict[str, list[int]] = {}
         self.hub_link = lru_cache(CACHED)(self._hub_link)
         self.hit = lru_cache(CACHED)(self._hit)
         self._name_terms = lru_cache(CACHED)(lambda entity: " ".join(terms(world.name(entity))))
@@ -65,10 +67,13 @@ class Site:
         if step == HUB:
             return Entry(name, world.aliases(entity), " ".join(map(self._name_terms, self._types(entity))))
         relation, direction = world.relations[step // 2], self._direction(step)
-        wording = [relation.phrase, relation.reverse_phrase or "" if step % 2 else "", *world.aliases(entity)]
+        # As a searcher might put it: "born in Paris".
+        phrases = (relation.phrase, relation.reverse_phrase if step % 2 else None)
+        other_titles = [phrase.replace("{}", name) for phrase in phrases if phrase]
+        if direction == "mutual":
+            other_titles.append(f"{name} {relation.name}")
         members = map(self._name_terms, world.reached(entity, step)[:_NAMES_INDEXED].tolist())
-        other_titles = [f"{name} {relation.name}"] if direction == "mutual" else []
-        body = " ".join([*terms(" ".join(wording)), *members])
+        body = " ".join([*terms(" ".join(world.aliases(entity))), *members])
         return Entry(titles.of_facts(name, relation.name, direction), other_titles, body)
 
     def _hit(self, entity: int, step: int) -> Hit:
@@ -143,7 +148,7 @@ class Site:
         if namesakes or not self._world.name(entity):
             note.append(self._nouns.shared_by((entity,)))
         if namesakes:
-            note.append(f"{namesakes.index(entity) + 1} of {len(namesakes)} {titles.SO_NAMED}")
+            note.append(f"{bisect(namesakes, entity)} of {len(namesakes)} {titles.SO_NAMED}")
         return Link(self._name(entity), ROOT + self._slugs[entity], ", ".join(filter(None, note)))
 
     def _facts_link(self, entity: int, step: int) -> Link:
@@ -171,8 +176,11 @@ class Site:
 
     def _namesakes(self, entity: int) -> list[int]:
         """Itself included, or none where it is the only one."""
-        namesakes = self._world.namesakes(entity) if self._world.name(entity) else []
-        return namesakes if len(namesakes) > 1 else []
+        if not (name := self._world.name(entity)):
+            return []
+        if name not in self._shared_names and len(namesakes := self._world.namesakes(entity)) > 1:
+            self._shared_names[name] = namesakes
+        return self._shared_names.get(name, [])
 
     def _types(self, entity: int) -> list[int]:
         return [type_ for step in self._type_steps for type_ in self._world.reached(entity, step).tolist()]

@@ -12,21 +12,19 @@ from .finding import hub_of
 from .voice import some
 
 _PICTURE_QUERIES = ("{kind} of {name}", "{name} {kind}")
+_TRIMMED = (20, 20, 980, 980)
 _BANDS = {
-    "top_band": (0, 0, 1000, 150),
-    "bottom_band": (0, 850, 1000, 1000),
-    "left_band": (0, 0, 150, 1000),
-    "right_band": (850, 0, 1000, 1000),
+    "top_band": (0, 0, 1000, 100),
+    "bottom_band": (0, 900, 1000, 1000),
+    "left_band": (0, 0, 100, 1000),
+    "right_band": (900, 0, 1000, 1000),
 }
 
 
 def pictured(browser: Browser, picture: str, widely: bool) -> Script[list[Link]]:
     """The entities that the picture may show: its close matches, or `widely` the weak ones too."""
     if not widely and browser.chance(0.15):
-        edge = browser.rng.choice((10, 15, 20))
-        [cut] = yield from browser.send(
-            [call("crop", image=picture, box=[edge, edge, 1000 - edge, 1000 - edge])], "trim"
-        )
+        [cut] = yield from browser.send([call("crop", image=picture, box=_TRIMMED)], "trim")
         picture = next(iter(cut.pictures), picture)
     [seen] = yield from browser.send([call("reverse_image_search", image=picture)], "reverse")
     shown = [hit for hit in seen.links if widely or not seen.beneath[hit.address].startswith(titles.WEAK_MATCH)]
@@ -57,10 +55,13 @@ def colour(browser: Browser, file_of: Callable[[str], Path], entity: Link, kind:
         # Alone in a reply, it is shown larger.
         [seen] = yield from browser.open([link.address], "open_picture")
         picture = seen.pictures[0]
-    if (found := _measured(file_of(picture), kind).get(attribute)) is None:
+    found = _measured(file_of(picture), kind).get(attribute)
+    if attribute in _BANDS and (found is None or browser.chance(0.3)):
+        [cut] = yield from browser.send([call("crop", image=picture, box=_BANDS[attribute])], "zoom", part=part)
+        if found is None and cut.pictures:
+            found = _measured(file_of(cut.pictures[0]), kind).get("main_colour")
+    if found is None:
         raise Stuck(f"I cannot make out the {part} in the picture")
-    if attribute in _BANDS and browser.chance(0.3):
-        yield from browser.send([call("crop", image=picture, box=_BANDS[attribute])], "zoom", part=part)
     browser.voice.say("colour", part=part, colour=found)
     return found
 
