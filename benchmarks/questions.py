@@ -24,6 +24,7 @@ from unibrowse.compiler.spec import WHOLE_WORLD, QuestionsSpec, WorldSpec
 from unibrowse.runtime.questions.census import Census
 from unibrowse.runtime.questions.chain import Chain, Clue, Layer
 from unibrowse.runtime.questions.composing import Composer
+from unibrowse.runtime.questions.domains import Domain
 from unibrowse.runtime.questions.hardness import Hardness
 from unibrowse.runtime.questions.links import Links
 from unibrowse.runtime.questions.nouns import Nouns
@@ -31,7 +32,7 @@ from unibrowse.runtime.questions.options import Options
 from unibrowse.runtime.questions.preferences import STRICT
 from unibrowse.runtime.questions.prover import Prover
 from unibrowse.runtime.questions.question import Question
-from unibrowse.runtime.questions.stream import Domain, Stream
+from unibrowse.runtime.questions.stream import Stream
 from unibrowse.runtime.questions.sturdiness import Sturdiness
 from unibrowse.runtime.world.indexing import build_index
 from unibrowse.runtime.world.readers import read_world

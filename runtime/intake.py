@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 from .lanes import Lane, fill
 from .questions.question import Question
-from .questions.stream import Quota, Slot
+from .questions.slots import Quota, Slot
 
 Numbered = tuple[int, Question]
 """A candidate with its place in the stream."""

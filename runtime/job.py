@@ -1,12 +1,17 @@
 """What the steps of one run share."""
 
+import inspect
+import platform
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
-from ..compiler.plan import Plan
+from ..compiler.plan import Plan, digest
 from ..compiler.spec import Spec
 from .calls import Calls
 from .models.registry import Models
@@ -38,6 +43,17 @@ class Job:
     @property
     def spec(self) -> Spec:
         return self.plan.source.spec
+
+    @cached_property
+    def code(self) -> str:
+        """A hash of the code and the libraries that shape whatever a step keeps whole."""
+        folders = (Path(inspect.getfile(part)).parent for part in (Plan, Job))
+        return digest([self.store.hash_of_code(*folders), self.versions])
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        libraries = ("unibrowse", "numpy", "pillow", "tantivy")
+        return {"python": platform.python_version()} | {name: version(name) for name in libraries}
 
     def has(self, step: str) -> bool:
         return any(planned.id == step for planned in self.plan.steps)

@@ -1,12 +1,10 @@
 """Runs a plan from its world to its output folder."""
 
 import asyncio
-import platform
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -105,10 +103,10 @@ def _operators(plan: Plan, added: Sequence[Operator]) -> dict[str, Operator]:
 
 
 async def _steps(job: Job, operators: dict[str, Operator]) -> dict[str, Any]:
-    with job.timed("questions"):
-        questions = Questions(job, operators)
-        await questions.make()
-    browsed = await browse(job, questions) if job.has("web") else {}
+    with closing(Questions(job, operators)) as questions:
+        with job.timed("questions"):
+            await questions.make()
+        browsed = await browse(job, questions) if job.has("web") else {}
     with job.timed("output"):
         if job.has("graph"):
             job.output.write("graph.nt", ntriples(job.world))
@@ -120,7 +118,7 @@ def _summary(job: Job, inputs: dict[str, str], made: dict[str, Any]) -> dict[str
         "format": FORMAT_VERSION,
         "name": job.plan.name,
         "plan_hash": job.plan.hash,
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in ("unibrowse", "pillow")},
+        "versions": job.versions,
         **made,
         "shortfalls": job.shortfalls,
         "notes": job.notes,

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 import orjson
@@ -77,8 +77,7 @@ class Attempts:
     @cached_property
     def _scripted_key(self) -> str:
         job = self._job
-        code = job.store.hash_of_code(Path(__file__).parents[1])
-        return key_of(code, job.world.folder.name, job.spec.web.model_dump(), job.spec.seed).hex()
+        return key_of(job.code, job.world.folder.name, job.spec.web.model_dump(), job.spec.seed).hex()
 
     def _policy(self, agent: str) -> Policy:
         if agent != SCRIPTED:

@@ -2,18 +2,20 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from ...compiler.plan import digest
 from ..intake import Intake, Numbered
 from ..job import Job
 from ..output import json_lines
 from ..questions.domains import find_domains
 from ..questions.question import Question
 from ..questions.shortfall import explained, shortfalls
+from ..questions.slots import KeptSlots, Quota, Slot
 from ..questions.splitting import Splitter
-from ..questions.stream import Quota, Slot, Stream
 from .operator import Operator
 from .pipeline import Pipeline, ranked
 
@@ -23,18 +25,37 @@ _LEAST_MORE = 20
 class Questions:
     def __init__(self, job: Job, operators: Mapping[str, Operator]) -> None:
         spec, self._job = job.spec, job
-        complete = spec.world.complete or spec.world.builtin is not None
-        self._stream = Stream(job.world, spec.questions, find_domains(job.world, job.plan.source), spec.seed, complete)
+        # The free stream costs no call but most of a run's processor time, so it is kept whole, under its code.
+        key = digest([job.plan.step("walk").hash, job.world.folder.name, job.code])[:24]
+        self._stream = KeptSlots(job.store.folder / "streams" / f"{key}.jsonl", self._fresh_stream)
+        self._starved: dict[Quota, str] = {}
+        self._walks = 0
         self._pipeline = Pipeline(operators, job.world, job.store, job.calls, spec.seed)
-        split = Splitter(spec.split)
-        slots = (Slot(slot.quota, slot.question and split(slot.question)) for slot in self._stream)
-        self._intake = Intake(slots, self._process, spec.runtime.concurrency)
+        self._intake = Intake(self._split_slots(), self._process, spec.runtime.concurrency)
         self._accepted = self._tried = 0
         self._slots = spec.questions.count
         self._lock = asyncio.Lock()
         self._kept = 0
         self.drawn: list[Question] = []
         """Those that the spec asks for, then those that later steps asked for."""
+
+    def _fresh_stream(self) -> Iterable[Slot]:
+        from ..questions.stream import Stream
+
+        job, spec = self._job, self._job.spec
+        complete = spec.world.complete or spec.world.builtin is not None
+        return Stream(job.world, spec.questions, find_domains(job.world, job.plan.source), spec.seed, complete)
+
+    def _split_slots(self) -> Iterator[Slot]:
+        split = Splitter(self._job.spec.split)
+        for slot in self._stream:
+            self._walks += slot.walks
+            self._starved.update(slot.starved)
+            yield replace(slot, question=split(slot.question)) if slot.question else slot
+
+    def close(self) -> None:
+        """Keeps the stream as far as it was drawn, even where the run failed."""
+        self._stream.save()
 
     async def _process(self, candidate: Numbered) -> Question | None:
         question = await self._pipeline(*candidate)
@@ -47,7 +68,7 @@ class Questions:
         job = self._job
         self.drawn = await self._intake.fill(self._slots)
         self._kept = len(self.drawn)
-        reasons: dict[Quota, str] = dict(self._stream.starved.items())
+        reasons = dict(self._starved)
         if len(self.drawn) == job.spec.questions.count:
             job.notes += [f"the mix was met without more of {line}" for line in explained(reasons)]
             return
@@ -85,7 +106,7 @@ class Questions:
                 job.output.copy(name, job.store.picture(PurePosixPath(name).name))
             for name in filter(None, (item.picture for item in question.evidence)):
                 job.output.copy(name, job.world.picture_file(PurePosixPath(name).name))
-        walk = {"in": self._stream.walks, "out": self._tried}
+        walk = {"in": self._walks, "out": self._tried}
         job.funnel = {"walk": walk, **self._pipeline.funnel(), "questions": {"out": len(made)}, **job.funnel}
         spread = {
             f"{field}s": dict(sorted(Counter(str(getattr(question, field)) for question in made).items()))

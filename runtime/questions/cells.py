@@ -115,7 +115,7 @@ class Cell:
 
     def _why_starved(self) -> str:
         if self._made:
-            return f"after {self._made:,} questions, walks find next to nothing but those made already"
+            return f"it gave {self._made:,}, and walks now find next to nothing but those"
         return (
             "no walk could be proven; that takes a chain of links in which every clue is needed, "
             "and a layer where two clues that each fit several entities leave just one"

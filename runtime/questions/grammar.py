@@ -3,6 +3,7 @@
 Hidden entities go by a noun and a letter ("city B"), since "that city" is ambiguous once a sentence names another.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -73,7 +74,8 @@ def _direct_question(target: str, statements: Sequence[Statement], rng: Random) 
     if any(statement.subject != target for statement in statements):
         return None
     if not others and _defines(first.phrase, noun):
-        return f"What {_predicates(statements)}?"
+        # "An official currency" would suggest a choice, and the proof shows that there is one.
+        return f"What {re.sub('^is an? ', 'is the ', _predicates(statements))}?"
     return f"Which {noun} {_predicates(statements)}?" if rng.random() < 0.8 else None
 
 

@@ -37,7 +37,7 @@ NOTCHES: dict[str, tuple[str, tuple[float, ...]]] = {
     "answer_share": ("varied answers", (0.015, 0.03, 0.1, 1)),
     "relation_share": ("varied relations", (0.34, 0.45, 0.6, 1)),
     "colour_share": ("varied colours", (1 / 3, 0.5, 1)),
-    "risk": ("sturdy", (0.016, 0.035, 0.1, inf)),
+    "risk": ("sturdy", (0.014, 0.035, 0.1, inf)),
     "spares": ("spare clues", (True, False)),
     "hard": ("hard", (True, False)),
     "nouns": ("readable", (True, False)),

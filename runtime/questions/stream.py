@@ -5,9 +5,8 @@ Nothing in it depends on `count` or on what later steps accept, so a longer run 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice, product
 from random import Random
 
 import numpy as np
@@ -24,20 +23,14 @@ from .composing import Composer
 from .domains import Domain
 from .question import Question
 from .sights import showable, sights
+from .slots import Slot
 from .variety import Variety
 from .walker import Walker
 
-Quota = tuple[Mode, str, int | None]
-"""A mode, a domain and, where the spec gives a mix of depths, a depth. A range of depths is no quota."""
-
 _MOST_BORROWED = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    quota: Quota
-    question: Question | None
-    """None where the quota has starved."""
+_QUESTIONS_PER_FACT = 5
+_QUESTIONS_IN_ANY_WORLD = 10_000
+"""Chains multiply, so even a tiny world could go on for hours before it ran dry."""
 
 
 class Stream:
@@ -51,16 +44,13 @@ class Stream:
             else dict.fromkeys(range(asked.depth[0], asked.depth[1] + 1), 1)
         )
         self._walker = Walker(world, asked.spare_clues, complete)
+        self._walks = 0
         self._faces = asked.faces
         self._composer = Composer(world, self._walker.nouns)
         self._varieties = {mode: Variety(world) for mode in self._modes}
         self._cells: dict[tuple[Mode, str, int], Cell] = {}
-        self.starved: dict[tuple[Mode, str, int], str] = {}
+        self._starved: dict[tuple[Mode, str, int], str] = {}
         """By mode, domain and depth, why the world can give no more."""
-
-    @property
-    def walks(self) -> int:
-        return sum(cell.walks for cell in self._cells.values())
 
     def __iter__(self) -> Iterator[Slot]:
         """Ends only when everything has starved."""
@@ -68,9 +58,15 @@ class Stream:
         domains = Apportioner({name: domain.weight for name, domain in self._domains.items()})
         # Equal claims go to the rarest pairing, or each mode would fall into step with one domain and one depth.
         pairs: Counter[tuple[str, str | int]] = Counter()
+        made = 0
+        cells = list(product(self._modes, self._domains, self._depths))
+        facts = self._world.facts
+        most = max(_QUESTIONS_IN_ANY_WORLD, _QUESTIONS_PER_FACT * facts)
         for number in count():
-            if len(self.starved) == len(self._modes) * len(self._domains) * len(self._depths):
-                return
+            self._walks, starved_before = 0, len(self._starved)
+            if made == most:
+                reason = f"a world of {facts:,} facts gives {most:,} questions at most: more would only reshuffle them"
+                self._starved |= {key: self._starved.get(key, reason) for key in cells}
             mode = modes.ranked()[0]
             by_claim = domains.ranked(lambda name: pairs[mode, name] / self._domains[name].weight)  # noqa: B023
             depths_by_claim = depths.ranked(lambda depth: pairs[mode, depth] + pairs[by_claim[0], depth])  # noqa: B023
@@ -83,21 +79,28 @@ class Stream:
                 lenders = [name for name in by_claim[1:] if domains.lead(name) < _MOST_BORROWED]
                 question = self._fill(mode, lenders, depths_by_claim, rng)
             domain, depth = (question.domain, question.depth) if question else (by_claim[0], depths_by_claim[0])
+            made += question is not None
             modes.take(mode)
             domains.take(domain)
             depths.take(depth)
             pairs.update([(mode, domain), (mode, depth), (domain, depth)])
-            yield Slot((mode, domain, depth if self._depth_is_quota else None), question)
+            starved = tuple(islice(self._starved.items(), starved_before, None))
+            is_last = len(self._starved) == len(cells)
+            yield Slot((mode, domain, depth if self._depth_is_quota else None), question, self._walks, starved, is_last)
+            if is_last:
+                return
 
     def _lives_in_another_mode(self, domain: str) -> bool:
-        return any((mode, domain, depth) not in self.starved for mode in self._modes for depth in self._depths)
+        return any((mode, domain, depth) not in self._starved for mode in self._modes for depth in self._depths)
 
     def _fill(self, mode: Mode, domains: Sequence[str], depths: Sequence[int], rng: Random) -> Question | None:
         for key in ((mode, domain, depth) for domain in domains for depth in depths):
-            if key not in self.starved and (cell := self._cells.get(key) or self._open(*key)):
-                if question := cell.next(rng):
+            if key not in self._starved and (cell := self._cells.get(key) or self._open(*key)):
+                walks_before, question = cell.walks, cell.next(rng)
+                self._walks += cell.walks - walks_before
+                if question:
                     return question
-                self.starved[key] = str(cell.starved)
+                self._starved[key] = str(cell.starved)
         return None
 
     @cached_property
@@ -133,5 +136,5 @@ class Stream:
             )
         else:
             reason = f"no chain of that many links leads from {'a picture' if shows else 'a name'} to a target"
-        self.starved[mode, domain, depth] = reason
+        self._starved[mode, domain, depth] = reason
         return None

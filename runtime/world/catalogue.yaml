@@ -304,12 +304,14 @@ link:
     id: P19
     phrase: was born in {}
     reverse_phrase: is the birthplace of {}
+    subject_noun: person
     object_noun: place
     names: [born in, birthplace, birth place, birthplace in]
   place of death:
     id: P20
     phrase: died in {}
     reverse_phrase: is the place of death of {}
+    subject_noun: person
     object_noun: place
     names: [died in, death place]
   place of burial:
@@ -345,9 +347,21 @@ link:
     id: P108
     phrase: has worked for {}
     reverse_phrase: has employed {}
+    subject_noun: person
     inverse: employs
-  works for: {phrase: "works for {}", reverse_phrase: "employs {}", inverse: employs, like: [employed by, employee of]}
-  employs: {phrase: "employs {}", reverse_phrase: "works for {}", like: [employee, employer of]}
+  works for:
+    phrase: works for {}
+    reverse_phrase: employs {}
+    subject_noun: person
+    object_noun: employer
+    inverse: employs
+    like: [employed by, employee of]
+  employs:
+    phrase: employs {}
+    reverse_phrase: works for {}
+    subject_noun: employer
+    object_noun: person
+    like: [employee, employer of]
   occupation: {id: P106, phrase: "has had the occupation of {}", object_noun: occupation, like: [profession, job]}
   field of work: {id: P101, phrase: "has {} as a field of work", reverse_phrase: "is a field of work of {}"}
   position held: {id: P39, phrase: "has held the position of {}", subject_noun: person, object_noun: position}

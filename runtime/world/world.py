@@ -61,6 +61,9 @@ class World:
         self._values, self._value_entities = mapped(folder, "values"), mapped(folder, "value_entities")
         self._value_relations, self._value_rows = mapped(folder, "value_relations"), Groups(folder, "value_rows")
 
+        self.facts = len(self.link_others) // 2 + len(self._values)
+        """Implied ones included."""
+
         self.name = lru_cache(CACHED)(self._name)
         self.neighbours = lru_cache(CACHED)(self._neighbours)
         self.values = lru_cache(CACHED)(self._values_of)

@@ -61,7 +61,7 @@ def test_a_world_that_starves_says_why_and_keeps_what_it_made(tmp_path):
     done = cli(tmp_path, "run", "spec.yaml")
     assert done.returncode == 1
     assert "the quota of mode text starved at 1 of 10,000,000" in done.stderr
-    assert "text in domain all at depth 1: after 1 question" in done.stderr
+    assert "text in domain all at depth 1: it gave 1," in done.stderr
     assert [question.answer for question in unibrowse.read(tmp_path / "out" / "spec").questions()] == ["Ann"]
 
 
