@@ -1,9 +1,12 @@
 """Question throughput beside a baseline: python benchmarks/questions.py GEO_FOLDER
 
-The baseline is a random walk with random side clues, filtered by the same prover and leak check, with no repeats. It
-has the best simple settings that we found: it takes each relation as often as another, adds a side clue only where a
-step leads to several entities, and gives a walk up at the first layer that is not unique. It keeps to the rules alone,
-while the stream also meets its preferences, so a second row filters it for two of those, sturdy and hard.
+Each baseline is a random walk with random side clues, filtered by the same prover and leak check, with no repeats.
+
+- plain: takes any link, gives each layer up to two side clues, and filters the finished chain by the rules.
+- tuned: takes each relation as often as another, adds a side clue only where a step leads to several entities, and
+  gives a walk up at the first layer that is not unique. It too keeps to the rules alone.
+- tuned, sturdy and hard: also filtered for two of the preferences that the stream meets.
+
 All spread their questions evenly over depths 2 to 4, on one core.
 """
 
@@ -85,13 +88,34 @@ class RandomWalk:
         return chain
 
 
+class PlainWalk(RandomWalk):
+    def _walk(self, depth: int) -> Chain | None:
+        chain: Chain = ()
+        anchor = self._rng.choice(self._starts)
+        for _ in range(depth):
+            steps = self._steps(anchor)
+            step, others = self._rng.choices(steps, [len(others) for _, others in steps])[0]
+            entity = self._rng.choice(others)
+            lead = self._options.link_clue(anchor, step) if chain else self._options.name_clue(anchor, step)
+            if lead is None or any(layer.entity == entity for layer in chain):
+                return None
+            sides = self._options.sides(entity)
+            clues = lead, *self._rng.sample(sides, min(len(sides), self._rng.randrange(3)))
+            chain, anchor = (*chain, Layer(entity, clues)), entity
+        return chain
+
+
 def stream(world: World) -> Iterator[Question]:
     domains = {WHOLE_WORLD: Domain(1, np.ones(world.size, bool))}
     slots = Stream(world, QuestionsSpec(depth=(DEPTHS[0], DEPTHS[-1])), domains, SEED, complete=False)
     yield from (slot.question for slot in slots if slot.question)
 
 
-def baseline(world: World) -> Iterator[Question]:
+def plain_baseline(world: World) -> Iterator[Question]:
+    yield from PlainWalk(world, lambda chain: True)
+
+
+def tuned_baseline(world: World) -> Iterator[Question]:
     yield from RandomWalk(world, lambda chain: True)
 
 
@@ -128,7 +152,8 @@ def main(geo: Path) -> None:
         build_index(read_world(WorldSpec.model_validate(FILES), geo), {}, None, index)
         ours = per_second(stream(World(index)))
         print(f"{'stream':<36}{ours:>8.1f} questions/s", flush=True)
-        for name, walk in (("rules only", baseline), ("sturdy and hard", sturdy_and_hard_baseline)):
+        walks = {"plain": plain_baseline, "tuned": tuned_baseline, "tuned, sturdy and hard": sturdy_and_hard_baseline}
+        for name, walk in walks.items():
             theirs = per_second(walk(World(index)))
             print(f"{f'random walk, {name}':<36}{theirs:>8.1f} questions/s (stream: {ours / theirs:.1f}x)", flush=True)
 
