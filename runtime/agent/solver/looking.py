@@ -1,6 +1,6 @@
 """The solver's work with pictures: what the question's picture shows, and what colour is in the target's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -21,13 +21,16 @@ _BANDS = {
 }
 
 
-def pictured(browser: Browser, picture: str, widely: bool) -> Script[list[Link]]:
-    """The entities that the picture may show: its close matches, or `widely` the weak ones too."""
-    if not widely and browser.chance(0.15):
+def pictured(browser: Browser, pictures: Sequence[str]) -> Script[list[Link]]:
+    """The entities that the question's picture may show."""
+    if not pictures:
+        raise Stuck("the question speaks of a picture, but none came with it")
+    picture = pictures[0]
+    if browser.chance(0.15):
         [cut] = yield from browser.send([call("crop", image=picture, box=_TRIMMED)], "trim")
         picture = next(iter(cut.pictures), picture)
     [seen] = yield from browser.send([call("reverse_image_search", image=picture)], "reverse")
-    shown = [hit for hit in seen.links if widely or not seen.beneath[hit.address].startswith(titles.WEAK_MATCH)]
+    shown = [hit for hit in seen.links if not seen.beneath[hit.address].startswith(titles.WEAK_MATCH)]
     if shown and shown[0].text == titles.LOOK_ALIKES:
         [alike] = yield from browser.read([shown[0].address], "all_alike")
         shown = list(dict.fromkeys(alike + shown[1:]))

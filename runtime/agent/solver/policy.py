@@ -6,7 +6,6 @@ from typing import Any
 
 from ....compiler.agent_spec import SCRIPTED
 from ...messages import Message, pictures_of, text_of
-from ...questions.question import WordedClue
 from ...seeds import random_for
 from ...store import Store
 from ...web.web import Link
@@ -65,26 +64,13 @@ class _Player:
         for done, clues in enumerate(layers):
             browser.is_hurried = browser.turns + _TURNS_PER_LAYER * (len(layers) - done) > _TURNS_PLANNED
             if any(clue.kind == "picture" for clue in clues):
-                found = [(yield from self._from_picture(clues))]
-            else:
-                found = [(yield from self._narrower.solve(clues, found))]
+                found = yield from looking.pictured(browser, task.pictures)
+            found = [(yield from self._narrower.solve(clues, found))]
         if task.attribute and task.picture_kind:
             return (
                 yield from looking.colour(browser, self._store.picture, found[0], task.picture_kind, task.attribute)
             )
         return found[0].text
-
-    def _from_picture(self, clues: Sequence[WordedClue]) -> Script[Link]:
-        if not self._task.pictures:
-            raise Stuck("the question speaks of a picture, but none came with it")
-        picture = self._task.pictures[0]
-        try:
-            return (
-                yield from self._narrower.solve(clues, (yield from looking.pictured(self._browser, picture, False)))
-            )
-        except Stuck:
-            self._browser.voice.say("think_again")
-            return (yield from self._narrower.solve(clues, (yield from looking.pictured(self._browser, picture, True))))
 
 
 def _turn(thought: str, content: str, **more: object) -> Turn:

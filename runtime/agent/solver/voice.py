@@ -53,7 +53,6 @@ _LINES = {
         "Several look the same: {names}. I'll keep them all for now.",
     ),
     "all_alike": ("Many pictures look like this one, so I'll get the whole list.",),
-    "think_again": ("Nothing fits, so I may have misread the picture. I'll take in the other matches.",),
     "image_search": (
         "Now I need to see the {kind} of {name}.",
         "The answer is in the {kind} of {name}, so I'll find it.",
