@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import sys
 from contextlib import suppress
 from importlib.resources import files
@@ -93,6 +94,8 @@ def schema() -> None:
 
 
 def main() -> None:
+    # Our matrices are small, and idle BLAS threads spin on the cores that the run needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
