@@ -11,6 +11,7 @@ MAX_BYTES = 100_000_000
 MAX_PIXELS = 80_000_000
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 
+_UNDER_ALPHA = 150
 _TOO_MANY_PIXELS = f"it has more than the limit of {MAX_PIXELS:,} pixels"
 
 
@@ -85,6 +86,16 @@ def encode(image: Image.Image) -> tuple[bytes, str]:
     opaque = image.getchannel("A").getextrema()[0] == 255
     if opaque and image.getcolors(4096) is None:
         return encode_jpeg(image, quality=92), ".jpg"
-    buffer = io.BytesIO()
-    (image.convert("RGB") if opaque else image).save(buffer, "PNG", compress_level=3)
-    return buffer.getvalue(), ".png"
+    return encode_png(image), ".png"
+
+
+def encode_png(image: Image.Image) -> bytes:
+    alpha, buffer = image.getchannel("A"), io.BytesIO()
+    if alpha.getextrema()[0] == 255:
+        image = image.convert("RGB")
+    else:
+        # Many models' processors just drop the alpha, and would then show black ink on black.
+        hidden_ground = Image.new("RGBA", image.size, (*[_UNDER_ALPHA] * 3, 0))
+        image = Image.composite(image, hidden_ground, alpha.point(lambda level: 255 * (level > 0)))
+    image.save(buffer, "PNG", compress_level=3)
+    return buffer.getvalue()

@@ -4,7 +4,6 @@ A copy's name starts as its original's does, so the name alone says which pictur
 """
 
 import hashlib
-import io
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -14,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 from ...compiler.saving import write_atomically
-from ..pictures.files import encode_jpeg, open_picture
+from ..pictures.files import encode_jpeg, encode_png, open_picture
 from ..store import Store
 from .layout import inline
 from .reply import ORIGIN_CHARS
@@ -61,11 +60,7 @@ class Showing:
             image = image.resize(
                 (width, max(1, min(floor(image.height * scale), pixels // width))), Image.Resampling.BOX
             )
-        if suffix == ".jpg":
-            content = encode_jpeg(image, quality=92)
-        else:
-            image.save(buffer := io.BytesIO(), "PNG", compress_level=3)
-            content, suffix = buffer.getvalue(), ".png"
+        content, suffix = (encode_jpeg(image, quality=92), suffix) if suffix == ".jpg" else (encode_png(image), ".png")
         name = origin[:ORIGIN_CHARS] + hashlib.sha256(content).hexdigest()[:8] + suffix
         if not self._store.picture(name).exists():
             write_atomically(self._store.picture(name), content)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from unibrowse.runtime.pictures.files import MAX_BYTES, PictureError, open_picture
+from unibrowse.runtime.pictures.files import MAX_BYTES, PictureError, encode, open_picture
 
 
 def png_header(width, height):
@@ -84,3 +84,10 @@ def test_half_a_file_is_refused(draw, format):
     data = draw.saved(Image.frombytes("RGB", (64, 64), random.Random(1).randbytes(64 * 64 * 3)), format)
     with pytest.raises(PictureError, match="cut short"):
         open_picture(data[: len(data) // 2])
+
+
+def test_black_ink_shows_where_a_reader_drops_the_alpha():
+    logo = Image.new("RGBA", (20, 20))
+    logo.paste((0, 0, 0, 255), (5, 5, 15, 15))
+    decoded = open_picture(encode(logo)[0])
+    assert (decoded.getpixel((0, 0)), decoded.getpixel((10, 10))) == ((150, 150, 150, 0), (0, 0, 0, 255))

@@ -76,15 +76,13 @@ def test_pictures_keep_to_the_caps_and_to_their_colours(tools_with, use, harbour
     )
     first, second = (Image.open(harbour_store.picture(name)) for name in reply.pictures)
     assert 9000 < first.width * first.height + second.width * second.height <= 10_000
-    assert (first.format, first.getpixel((9, 9))) == ("PNG", (210, 20, 30, 255))
+    assert (first.format, first.getpixel((9, 9))) == ("PNG", (210, 20, 30))
     assert reply.evidence[0] == use("browse", url="/Norland/picture").evidence[1]
 
 
 def test_a_crop_reaches_the_picture_that_it_is_cut_from(use, tools_with, flag, harbour_store):
     cut = use("crop", image=flag, box=[0, 700, 500, 1000])
-    assert [colour for _, colour in Image.open(harbour_store.picture(cut.pictures[0])).getcolors()] == [
-        (0, 60, 190, 255)
-    ]
+    assert [colour for _, colour in Image.open(harbour_store.picture(cut.pictures[0])).getcolors()] == [(0, 60, 190)]
     again = tools_with()("crop", image=cut.pictures[0], box=[999.5, 999.5, 1000, 1000])
     assert Image.open(harbour_store.picture(again.pictures[0])).size == (1, 1)
     assert again.evidence == cut.evidence == use("image_search", query="Norland flag").evidence[:1]
