@@ -544,7 +544,8 @@ link:
   see also:
     clue: false
     like: [wiki page wiki link, wiki page external link, wiki page redirects, wiki page disambiguates,
-      wiki page uses template, primary topic, primary topic of, defined by, homepage, url, depiction, thumbnail, image]
+      wiki page uses template, primary topic, primary topic of, defined by, homepage, url, depiction, thumbnail, image,
+      description, notes, comment, email]
 
 number:
   population:
@@ -558,6 +559,7 @@ number:
   width: {id: P2049, phrase: "has a width of {}", names: [wide]}
   mass: {id: P2067, phrase: "has a mass of {}"}
   duration: {id: P2047, phrase: "has a duration of {}"}
+  running time: {phrase: "has a running time of {}", names: [runtime, run time]}
   employees: {id: P1128, phrase: "has {} employees", names: [number of employees]}
   staff: {phrase: "has a staff of {}", names: [number of staff, headcount]}
   students count: {id: P2196, phrase: "has {} students"}

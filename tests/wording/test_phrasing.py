@@ -107,3 +107,21 @@ def test_any_name_gets_phrases_with_one_slot(name, kind, many):
     for phrase in (spec.phrase, spec.reverse_phrase or "{}"):
         assert (phrase.count("{}"), phrase.count("{"), phrase.count("}")) == (1, 1, 1)
     assert inverse_pairs({"only": name}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase", "unit"),
+    [
+        ("Revenue ($M)", "has a revenue of {}", "million dollars"),
+        ("budget_usd_m", "has a budget of {}", "million US dollars"),
+        ("Population (000s)", "has a population of {}", "thousand"),
+        ("revenue_m", "has a revenue of {}", "million"),
+        ("Elevation (m)", "has an elevation of {}", "metres"),
+        ("Area (sq. km)", "has an area of {}", "square kilometres"),
+        ("Runtime (min)", "has a running time of {}", "minutes"),
+        ("Length (1000 km)", "has a length (1000 km) of {}", None),
+    ],
+)
+def test_a_unit_is_read_whole_or_not_at_all(name, phrase, unit):
+    spec = describe(name, name, "number", many=False)
+    assert (spec.phrase, spec.unit) == (phrase, unit)
