@@ -70,6 +70,8 @@ class Draft:
     doubts: list[tuple[str, str, str | None]] = field(default_factory=list)
     described: dict[str, RelationSpec] = field(default_factory=dict)
     """What the source itself says of its relations, by id. The spec overrules it."""
+    subject_nouns: dict[str, str] = field(default_factory=dict)
+    """By relation, what a table's header calls its subjects. Any other source of a noun overrules it."""
     pictures: list[PictureSource] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     credits: list[str] = field(default_factory=list)

@@ -23,7 +23,7 @@ _NAMES_WITH_THE = word_set("""
     Maldives Mekong Moon Netherlands Nile Philippines Pyrenees Renaissance Rhine Sahara Sahel Seine Thames Tigris UAE UK
     UN US USA USSR Volga
 """)
-_TITLED = word_set("album anthem book film game movie novel opera painting play poem series song")
+_TITLED = word_set("album anthem book film game movie novel opera painting play poem series song work")
 _KINDS_WITH_THE = word_set("canal currency desert ocean river sea strait")
 _KINDS_WITHOUT = word_set("capital city person town village")
 # Last words that take "the": Black Sea, Roman Empire.

@@ -4,7 +4,7 @@ Entities are numbered in order of id, so that neither the order of rows nor a fi
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +80,13 @@ def _relations(draft: Draft, facts: Facts, given: Mapping[str, RelationSpec], lo
         else False
         for id_, (subjects, objects) in facts.items()
     }
-    return resolve_relations(names, kinds, many, draft.described, given, locate)
+    # A symmetric or an inverse relation gains subjects that the table never listed.
+    return [
+        relation
+        if relation.subject_noun or relation.symmetric or relation.inverse
+        else replace(relation, subject_noun=draft.subject_nouns.get(relation.id))
+        for relation in resolve_relations(names, kinds, many, draft.described, given, locate)
+    ]
 
 
 def _save_names(draft: Draft, ids: list[str], folder: Path) -> list[str]:
@@ -93,12 +99,29 @@ def _save_names(draft: Draft, ids: list[str], folder: Path) -> list[str]:
     save_strings(folder, "names", table)
     save_strings(folder, "ids", ids)
     save_strings(folder, "iris", (iri_of(id_, "entity") for id_ in ids))
-    aliases = (
+    aliases = [
         sorted({" ".join(alias.split()) for alias in draft.aliases.get(id_, ())} - {name, ""})
         for id_, name in zip(ids, names, strict=True)
-    )
+    ]
     save_strings(folder, "aliases", map("\n".join, aliases))
+    _save_confusables(table, names, aliases, folder)
     return names
+
+
+def _save_confusables(table: dict[str, int], names: list[str], aliases: list[list[str]], folder: Path) -> None:
+    """By name, the entities that have it as an alias, or as their name in another case."""
+    spellings: dict[str, list[int]] = {}
+    for name, number in table.items():
+        spellings.setdefault(name.casefold(), []).append(number)
+    pairs = [
+        (number, entity)
+        for entity, name in enumerate(names)
+        for called in (name, *aliases[entity])
+        for number in spellings.get(called.casefold(), ())
+        if number != table[name]
+    ]
+    numbers, entities = np.array(pairs, np.int32).reshape(-1, 2).T
+    save_groups(folder, "confusables", numbers, entities, len(table))
 
 
 def _save_links(relations: list[Relation], facts: Facts, count: int, folder: Path) -> None:

@@ -51,6 +51,7 @@ class World:
         self.name_numbers = mapped(folder, "name_numbers")
         """Positions in `names`, where 0 is no name."""
         self._aliases, self._namesakes = Strings(folder, "aliases"), Groups(folder, "namesakes")
+        self._confusables = Groups(folder, "confusables")
 
         self.link_starts, self.link_steps = mapped(folder, "link_starts"), mapped(folder, "link_steps")
         self.link_others = mapped(folder, "link_others")
@@ -89,6 +90,10 @@ class World:
     def namesakes(self, entity: int) -> list[int]:
         """All entities with this one's name, itself included."""
         return self._namesakes[self.name_numbers[entity]].tolist()  # type: ignore[no-any-return]
+
+    def confusables(self, entity: int) -> list[int]:
+        """The entities with another name that a reader might still take this one's name to mean."""
+        return self._confusables[self.name_numbers[entity]].tolist()  # type: ignore[no-any-return]
 
     def reached(self, entity: int, step: int) -> Array:
         """Where a step from the entity leads, in order."""

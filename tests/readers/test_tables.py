@@ -201,3 +201,35 @@ def test_every_sheet_of_a_workbook_is_read(read, refusal):
     assert "f.ods[c] has only one column" in world.notes
     assert refusal({"f.ods": workbook({"a": [*cities, ["", 2]], "b": []})}) == "f.ods[a]:4: the subject is blank"
     assert refusal({"f.xlsx": CLEAN}).startswith("f.xlsx: this is not a spreadsheet")
+
+
+TOWNS = ["Bern", "Basel", "Lyon", "Nice", "Graz", "Linz"]
+LANDS = ["Switzerland", "Switzerland", "France", "France", "Austria", "Austria"]
+
+
+@pytest.mark.parametrize(("header", "order"), [("city,country,population", 1), ("Stadt,Einwohner,Land", -1)])
+def test_three_columns_may_hold_an_entity_in_each_row(read, header, order):
+    rows = [[town, *[land, "5000"][::order]] for town, land in zip(TOWNS, LANDS, strict=True)]
+    world = read({"towns.csv": "\n".join([header, *map(",".join, rows)])})
+    country, population = header.split(",")[1:][::order]
+    assert world.links == {(town, country, land) for town, land in zip(TOWNS, LANDS, strict=True)}
+    assert world.values == {(town, population, 5000) for town in TOWNS}
+    assert "with an entity in each row" in world.notes
+
+
+def test_facts_whose_subjects_never_repeat_stay_facts(read):
+    facts = list(zip(TOWNS, ["capital of", "lies in", "lies in", "near", "near", "near"], LANDS[::-1], strict=True))
+    facts[0] = ("Bern", "capital of", "Helvetia")
+    assert read({"facts.csv": "\n".join(map(",".join, facts))}).links >= set(facts[1:])
+
+
+def test_a_heading_names_the_subjects_of_the_relations_that_only_its_table_has(read):
+    files = {"p.csv": "Players,club,country\nAnn,Ajax,Peru\n", "c.csv": "club name,country,league\nAjax,Chad,First\n"}
+    files["t.csv"] = "title,studio\nUp,Pixar\n"
+    assert read(files, tables=list(files)).draft.subject_nouns == {"club": "player", "league": "club"}
+
+
+def test_a_column_of_yes_and_no_makes_no_clues(read):
+    world = read({"t.csv": "firm,listed,country\nAcme,TRUE,NO\nVolt,FALSE,SE\n"}, tables=["t.csv"])
+    assert {relation: spec.clue for relation, spec in world.draft.described.items()} == {"listed": False}
+    assert ("Acme", "listed", "TRUE") in world.links

@@ -1,8 +1,10 @@
 """Reads the files under `triples`, each by its format."""
 
+import re
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
+from ..english import lemmas
 from .files import Problems, format_of
 from .gathered import Gathered
 from .tables import Table, find_columns, heading, read_tables, used_width
@@ -24,6 +26,7 @@ _ROLES = {
     "object": _with_suffixes("object", "tail", "obj", "entity2", "entity 2", "node2", "target", "value", "dst")
     + _with_suffixes("destination", "to", "end", "o", "t"),
 }
+_ROWS_TO_TELL = 5
 _PAIRS = (("subject", "object"), ("head", "tail"), ("source", "target"), ("from", "to"), ("entity", "value"))
 
 
@@ -71,7 +74,31 @@ def _triple_columns(table: Table) -> list[int] | None:
             table.take_header()
             others = (column for column in range(3) if column not in columns.values())
             return [columns[role] if role in columns else next(others) for role in _ROLES]
+        if _has_entity_in_each_row(table, words):
+            hint = 'If each row is a fact, head the columns "subject", "relation" and "object"'
+            table.note(line, f'"{", ".join(first[:3])}" was taken to head a table with an entity in each row. {hint}')
+            return None
     return [0, 1, 2]
+
+
+def _has_entity_in_each_row(table: Table, words: list[str]) -> bool:
+    """Whether the middle one of three columns holds values, as under "city, country, population"."""
+    rows = [cells for _, cells in table.sample[table.first_full_row() + 1 :] if len(cells) >= 3]
+    if len(rows) < _ROWS_TO_TELL:
+        return False
+    entities, middles = ({cells[column] for cells in rows} for column in (0, 1))
+    # Benchmarks number their relations, but their entities too.
+    if _are_numbers(middles) and not _are_numbers(entities):
+        return True
+    # In a list of facts the subjects repeat, and so do the relations.
+    unlike_facts = (len(entities) == len(rows) and len(middles) > 1) or (
+        2 * len(middles) > len(rows) and all(middle[:1].isupper() for middle in middles)
+    )
+    return unlike_facts and all(any("NOUN" in lemmas(word) for word in name.split()) for name in words[::2])
+
+
+def _are_numbers(cells: set[str]) -> bool:
+    return 2 * sum(bool(re.fullmatch(r"\W*\d[\W\d]*", cell)) for cell in cells) > len(cells)
 
 
 def _read_triples(table: Table, columns: list[int], gathered: Gathered) -> None:

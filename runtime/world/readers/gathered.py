@@ -34,6 +34,8 @@ class Gathered:
         """The line of each row, or 0 where the format does not tell."""
         self.possible_headers: list[range] = []
         """The rows of each table whose first row may be a header in unfamiliar words."""
+        self.nouns: list[tuple[range, str]] = []
+        """The rows of each table whose header says what its entities are, with that noun."""
         self.series: defaultdict[tuple[str, ValueKind, str], Series] = defaultdict(Series)
         self._files: list[Path] = []
         self._first_rows: list[int] = []

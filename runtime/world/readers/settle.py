@@ -18,6 +18,7 @@ _NOTHING = frozenset(
     {"", "n/a", "n.a.", "unknown", "none", "null", "nil", "nan", "-", "--", "–", "—", "?", "??", "tbd", "\\n", "<na>"}
     | {"not available", "not applicable", "inf", "-inf", "#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!"}
 )
+_YES_OR_NO = frozenset({"true", "false", "yes", "no", "y", "n"})
 _CASE_MATTERS = re.compile(r"://|^_:|^[^\s\d]*\d\S*$")
 """IRIs and codes."""
 
@@ -28,11 +29,13 @@ def settle(gathered: Gathered) -> None:
     _refuse_blanks(rows, gathered)
     _drop_unfamiliar_headers(rows, gathered)
     _merge_cases(rows.relation_ids, rows.uses(rows.relations), gathered, rows.relations)
+    _take_nouns(rows, gathered)
     _take_names(rows, gathered)
     _merge_cases(rows.texts, rows.uses(rows.subjects) + rows.uses(rows.objects), gathered, rows.subjects, rows.objects)
     is_entity = (rows.uses(rows.subjects) > 0) | _where(rows.texts, draft.labels.__contains__)
     _drop_non_values(rows, is_entity, gathered)
     take_values(rows, is_entity, gathered)
+    _mute_flags(rows, gathered)
     count = _number_links(rows, gathered)
     # The rows' own memory becomes the draft's, which it can only do once no array looks into it.
     del rows
@@ -119,6 +122,20 @@ def _merge_cases(texts: list[str], uses: Indices, gathered: Gathered, *columns: 
         )
 
 
+def _take_nouns(rows: Rows, gathered: Gathered) -> None:
+    """A relation gets a table's noun only if all its facts come from tables with that noun."""
+    if not gathered.nouns:
+        return
+    uses = rows.uses(rows.relations)
+    by_noun: defaultdict[str, Indices] = defaultdict(lambda: np.zeros_like(uses))
+    for table, noun in gathered.nouns:
+        by_noun[noun] += np.bincount(rows.relations[table.start : table.stop], minlength=len(uses))
+    for noun, counts in by_noun.items():
+        for number in np.flatnonzero((counts == uses) & (uses > 0)).tolist():
+            if (relation := rows.relation_ids[number]) not in gathered.draft.relations:
+                gathered.draft.subject_nouns[relation] = noun
+
+
 def _take_names(rows: Rows, gathered: Gathered) -> None:
     for relation, group in rows.by_relation(
         _where(rows.relation_ids, lambda r: heading(r) in LABEL_WORDS | ALIAS_WORDS)
@@ -151,6 +168,16 @@ def _drop_non_values(rows: Rows, is_entity: Mask, gathered: Gathered) -> None:
         has_codes = np.zeros(len(rows.relation_ids), bool)
         has_codes[rows.relations[is_code[rows.objects]]] = True
         rows.open &= (rows.objects != na) | has_codes[rows.relations]
+
+
+def _mute_flags(rows: Rows, gathered: Gathered) -> None:
+    """A yes or a no is nothing that a question could name or ask for, though a domain can select by it."""
+    has_names = np.zeros(len(rows.relation_ids), bool)
+    is_name = _where(rows.texts, lambda text: text.lower() not in _YES_OR_NO)
+    has_names[rows.relations[rows.open & is_name[rows.objects]]] = True
+    for number in np.flatnonzero((rows.uses(rows.relations) > 0) & ~has_names).tolist():
+        gathered.describe(rows.relation_ids[number], clue=False)
+        gathered.draft.notes.append(f'"{rows.relation_ids[number]}" holds only yes or no, so it makes no clues')
 
 
 def _number_links(rows: Rows, gathered: Gathered) -> int:

@@ -129,6 +129,8 @@ def keep_one_kind(gathered: Gathered) -> None:
             draft.values.extend(series.values)
             if unit_name:
                 gathered.describe(relation, unit=unit_name)
+            elif unit:
+                draft.notes.append(f'the unit {unit} of "{relation}" has no label, so its ranges are given without one')
             if links[number]:
                 outvoted.append(number)
         if kept < total:

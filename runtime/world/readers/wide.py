@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
+from ..english import lemma_of
 from .files import Problems, tidy
 from .gathered import Gathered
 from .names import LABEL_WORDS, split_values
 from .tables import Table, heading, read_tables
 
 ENTITY_WORDS = ("id", "name", "title", "entity")
+_NOT_KINDS = (*ENTITY_WORDS, "code", "item", "key", "label", "node", "number", "rank", "row", "subject")
 _ROW_NUMBER_WORDS = ("", "unnamed 0", "no", "row", "index")
 
 
@@ -26,6 +28,7 @@ def read_wide(table: Table, gathered: Gathered) -> None:
     seen: set[str] = set()
     repeated = []
     gathered.start_file(table.file)
+    start = len(gathered.lines)
     with Problems() as problems:
         for line, cells in table.rows(problems):
             name = cells[entity].strip()
@@ -43,9 +46,17 @@ def read_wide(table: Table, gathered: Gathered) -> None:
                     problems.add(Problem(f'"{cells[column]}" is in a column with no heading', table.file, line))
                 for value in split_values(cells[column]) if may_be_several else [cells[column]]:
                     gathered.row(name, relation, value, line)
+    if noun := _noun(table.header[entity]):
+        gathered.nouns.append((range(start, len(gathered.lines)), noun))
     if repeated:
         line, name = repeated[0]
         table.note(line, f'"{name}" has an earlier row, and both are read as one entity. Such rows: {len(repeated)}')
+
+
+def _noun(cell: str) -> str | None:
+    """What the rows are: "Players", "player_id" and "Player name" all say "player"."""
+    noun = lemma_of(re.sub(" (id|name|title)$", "", heading(cell)), "NOUN")
+    return None if noun in _NOT_KINDS else noun
 
 
 def _take_header(table: Table) -> None:
