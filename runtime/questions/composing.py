@@ -29,7 +29,9 @@ class Composer:
     def compose(
         self, layers: Chain, sight: Sight | None, mode: Mode, domain: str, gave_way: tuple[str, ...], rng: Random
     ) -> Question | None:
-        """None where the words would give something away."""
+        """None where the words would give something away, or could mean something that the proof does not."""
+        if any(self._is_ambiguous(clue) for layer in layers for clue in layer.clues + layer.spares):
+            return None
         world, shown = self._world, layers[0].clues[0].picture
         target = layers[-1].entity
         wording = word(world, layers, self._nouns, sight, rng)
@@ -79,6 +81,10 @@ class Composer:
             gave_way=gave_way,
             evidence=tuple(evidence),
         )
+
+    def _is_ambiguous(self, clue: Clue) -> bool:
+        others = self._world.confusables(clue.anchor) if clue.kind == "named" else []
+        return any(e not in clue.matches for other in others for e in self._world.reached(other, clue.step).tolist())
 
     def _worded(self, clue: Clue, statement: Statement, pattern: str, position: int, spare: bool) -> WordedClue:
         relation = self._world.relations[clue.step // 2]

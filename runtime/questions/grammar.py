@@ -4,20 +4,24 @@ Hidden entities go by a noun and a letter ("city B"), since "that city" is ambig
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from random import Random
 
 from ..pictures.attributes import QUESTIONS
+from ..pictures.gallery import Picture
 from ..world.english import join, spell_number, spell_year, with_article
+from ..world.relations import Relation
 from ..world.world import World
 from .chain import Chain, Clue, Sight
-from .nouns import Nouns
+from .nouns import Nouns, names_person
 
 NEUTRAL_NOUN = "entity"
 _LETTERS = "ABCDEFGHJ"
 _ASKING = ("Identify {}.", "What is the name of {}?", "Name {}.")
+_ROLE = re.compile(r"is (?:the|an?) (.+) of \{\}")
 _OF_ITS_ENTITY = frozenset(
     {"badge", "coat of arms", "cover", "crest", "emblem", "ensign", "flag", "icon", "logo", "map", "poster", "seal"}
     | {"signature", "symbol"}
@@ -49,7 +53,7 @@ def word(world: World, chain: Chain, nouns: Nouns, sight: Sight | None, rng: Ran
     opening, mentions, statements = [], [], []
     before = ""
     if picture := chain[0].clues[0].picture:
-        before = f"{nouns.shared_by(picture.look_alikes) or _noun_for(picture.kind)} {next(letters)}"
+        before = f"{_noun_for(picture, nouns)} {next(letters)}"
         opening.append(f"The picture shows {_picture_of(before, picture.kind)}.")
     for layer, following in zip_longest(chain, chain[1:]):
         # What the next link implies holds for every rival that gets that far, so the proof has no need of it.
@@ -73,9 +77,11 @@ def _direct_question(target: str, statements: Sequence[Statement], rng: Random) 
     noun, (first, *others) = target[:-2], statements
     if any(statement.subject != target for statement in statements):
         return None
-    if not others and _defines(first.phrase, noun):
+    role = _ROLE.fullmatch(first.phrase)
+    if not others and (_defines(first.phrase, noun) or (role and noun == NEUTRAL_NOUN)):
+        asking = "Who" if names_person(role[1] if role else noun) else "What"
         # "An official currency" would suggest a choice, and the proof shows that there is one.
-        return f"What {re.sub('^is an? ', 'is the ', _predicates(statements))}?"
+        return f"{asking} {re.sub('^is an? ', 'is the ', _predicates(statements))}?"
     return f"Which {noun} {_predicates(statements)}?" if rng.random() < 0.8 else None
 
 
@@ -86,8 +92,10 @@ def _about_picture(target: str, sight: Sight, rng: Random) -> str:
     return rng.choice(QUESTIONS[sight.attribute]).replace("{}", seen)
 
 
-def _noun_for(kind: str) -> str:
-    return "place" if kind == "flag" else kind if kind in ("painting", "artwork", "stamp") else NEUTRAL_NOUN
+def _noun_for(picture: Picture, nouns: Nouns) -> str:
+    if picture.kind in ("painting", "artwork", "stamp"):
+        return nouns.shared_by(picture.look_alikes) or picture.kind
+    return nouns.common_to(picture.look_alikes) or ("place" if picture.kind == "flag" else NEUTRAL_NOUN)
 
 
 def _picture_of(mention: str, kind: str) -> str:
@@ -98,17 +106,31 @@ def _statement(world: World, nouns: Nouns, clue: Clue, hidden: str, before: str,
     """With the hidden entity as subject, where the relation has a phrase for that which does not repeat its noun."""
     relation = world.relations[clue.step // 2]
     if clue.kind == "range":
-        low, high = (spell_year(int(b)) if relation.kind == "date" else spell_number(b) for b in clue.bounds)
-        unit = "" if not relation.unit else relation.unit if relation.unit == "%" else f" {relation.unit}"
-        return Statement(hidden, relation.phrase, f"between {low} and {high}{unit}")
-    anchor = before
+        return Statement(hidden, relation.phrase, _range(relation, clue.bounds))
+    anchor = _unrepeated(before, relation.phrase) if clue.step % 2 else before
     if clue.kind == "named":
-        anchor = with_article(world.name(clue.anchor), nouns.shared_by(tuple(world.namesakes(clue.anchor))))
+        anchor = with_article(world.name(clue.anchor), nouns.common_to(tuple(world.namesakes(clue.anchor))))
     if clue.step % 2 or relation.symmetric:
         return Statement(hidden, relation.phrase, anchor)
     if relation.reverse_phrase and (is_asked_alone or not _defines(relation.reverse_phrase, hidden[:-2])):
         return Statement(hidden, relation.reverse_phrase, anchor)
+    if relation.reverse_phrase and (letter := _unrepeated(hidden, relation.phrase)) != hidden:
+        return Statement(letter, relation.reverse_phrase, anchor)
     return Statement(anchor, relation.phrase, hidden)
+
+
+def _unrepeated(mention: str, phrase: str) -> str:
+    """The letter alone, where the phrase says the noun: not "has studio A as studio"."""
+    is_said = re.search(rf"\{{\}} as (.* )?{re.escape(mention[:-2])}$", phrase)
+    return mention[-1:] if is_said else mention
+
+
+def _range(relation: Relation, bounds: tuple[float, float]) -> str:
+    low, high = (spell_year(int(bound)) if relation.kind == "date" else spell_number(bound) for bound in bounds)
+    unit = relation.unit or ""
+    if unit and unicodedata.category(unit[-1]) == "Sc":
+        return f"between {unit}{low} and {unit}{high}"
+    return f"between {low} and {high}{unit if unit in ('', '%') else ' ' + unit}"
 
 
 def _defines(phrase: str, noun: str) -> bool:
@@ -130,9 +152,9 @@ def _sentences(layers: Sequence[Sequence[Statement]]) -> list[str]:
 
 
 def sentence(words: str) -> str:
-    """A name such as "eBay" keeps its case, and one such as "Acme Inc." its one full stop."""
+    """A name such as "eBay" or "e17" keeps its case, and one such as "Acme Inc." its one full stop."""
     first_word = words.partition(" ")[0]
-    opening = words[0].upper() if first_word.islower() else words[0]
+    opening = words[0].upper() if first_word.islower() and not re.search(r"\d", first_word) else words[0]
     return opening + words[1:] + ("" if words.endswith(".") else ".")
 
 

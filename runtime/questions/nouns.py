@@ -1,5 +1,6 @@
 """What to call a hidden entity: one of its types, or a broad noun that its relations imply."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -12,10 +13,12 @@ from .chain import Layer, Noun
 
 _MOST_WORDS = 3
 _PEOPLE = word_set("""
-    actor actress artist athlete author ceo child coach composer customer director employee founder human king man
-    member musician painter people person player poet politician president professor queen researcher scientist singer
-    student teacher woman writer
+    actor actress architect artist athlete author captain ceo child coach composer customer director doctor driver
+    employee father footballer founder human king man manager mayor member mentor mother musician painter patient people
+    person player poet politician president professor pupil queen researcher scientist singer student teacher woman
+    writer
 """)
+_NOT_ONLY_PEOPLE = word_set("child customer founder member")
 _PLAINER = {
     "big city": "city",
     "business": "company",
@@ -25,6 +28,12 @@ _PLAINER = {
     "sovereign state": "country",
 }
 """Each is as broad as its type or broader, so it gives a reader no more than the proof allows for."""
+
+
+def names_person(role: str) -> bool:
+    """Whether whatever has this role, such as "head coach", is a person."""
+    word = re.split(r"[\s_]", role.lower())[-1]
+    return not (_PEOPLE - _NOT_ONLY_PEOPLE).isdisjoint((word, word.removesuffix("s")))
 
 
 class Nouns:
@@ -46,12 +55,15 @@ class Nouns:
         self._types_are_capitalised = sum(name[:1].isupper() for name in types) > 0.8 * len(types)
         self._types_of = lru_cache(CACHED)(self._types)
         self._noun_of_type = lru_cache(CACHED)(self._type_noun)
+        self._sole_noun = lru_cache(CACHED)(self._implied_for)
         self._everything_called = lru_cache(None)(self._called)
 
     def for_layer(self, layer: Layer) -> list[Noun]:
         """Best first."""
         steps = [self._world.reverse[clue.step] for clue in layer.clues if clue.kind != "range"]
         implied = {word: self._everything_called(word) for step in steps if (word := self._implied_by[step])}
+        if not implied and not self._types_of(layer.entity) and (word := self._sole_noun(layer.entity)):
+            implied = {word: self._everything_called(word)}
         narrowest_first = sorted(implied.items(), key=lambda item: len(item[1]))
         return [*self._types_of(layer.entity), *(Noun(word, matches) for word, matches in narrowest_first)]
 
@@ -64,10 +76,24 @@ class Nouns:
         shared = (noun for noun in self._types_of(entities[0]) if all(e in noun.matches for e in entities))
         return next((noun.word for noun in shared), None)
 
+    def common_to(self, entities: tuple[int, ...]) -> str | None:
+        """A type that they all have, or else the one noun that their relations imply."""
+        implied = set(map(self._sole_noun, entities))
+        return self.shared_by(entities) or (implied.pop() if len(implied) == 1 else None)
+
     def is_person(self, entity: int) -> bool:
         types = (self._world.name(t) for step in self._type_steps for t in self._world.reached(entity, step).tolist())
-        implied = (self._implied_by[step] for step, _ in self._world.links(entity))
-        return "person" in implied or any(word in _PEOPLE for name in types for word in name.lower().split()[-1:])
+        steps = [step for step, _ in self._world.links(entity)]
+        nouns = [*types, *(self._implied_by[step] or "" for step in steps)]
+        roles = (self._world.relations[step // 2].name for step in steps if step % 2)
+        return any(word in _PEOPLE for noun in nouns for word in noun.lower().split()[-1:]) or any(
+            map(names_person, roles)
+        )
+
+    def _implied_for(self, entity: int) -> str | None:
+        """The noun that its relations imply, unless they disagree."""
+        words = {self._implied_by[step] for step, _ in self._world.links(entity)} - {None}
+        return words.pop() if len(words) == 1 else None
 
     def _types(self, entity: int) -> list[Noun]:
         nouns = [
