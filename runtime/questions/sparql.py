@@ -35,8 +35,9 @@ def clue_pattern(world: World, clue: Clue, hidden: str, before: str, number: int
 
 
 def type_pattern(world: World, noun: Noun, hidden: str, number: int) -> str:
+    """A group of its own, or an engine such as rdflib starts by pairing all entities of each type."""
     types = world.namesakes(noun.type)
     typed = f"{hidden} <{world.relations[noun.step // 2].iri}>"
     if len(types) == 1:
-        return f"{typed} <{world.iris[noun.type]}> ."
-    return f"?t{number} {LABEL} {text_literal(world.name(noun.type))} . {typed} ?t{number} ."
+        return f"{{ {typed} <{world.iris[noun.type]}> . }}"
+    return f"{{ ?t{number} {LABEL} {text_literal(world.name(noun.type))} . {typed} ?t{number} . }}"

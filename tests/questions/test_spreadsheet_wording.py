@@ -53,3 +53,13 @@ def test_a_name_that_could_mean_another_entity_is_not_given(tmp_path, company):
 
 def test_a_code_keeps_its_case_at_the_start_of_a_sentence():
     assert sentence("e17 knows entity A") == "e17 knows entity A."
+
+
+def test_a_type_clue_is_a_group_of_its_own_that_still_binds(tmp_path, company):
+    people = sorted({subject for subject, relation, _ in company_facts() if relation == "born in"})
+    types = write_table(tmp_path / "types.csv", [(person, "type", "person") for person in people])
+    results = run(tmp_path, world={"triples": [company["triples"], types]}, questions={"count": 20})
+    oracle = Oracle(results.folder / "graph.nt")
+    clue = next(c for q in results.questions() for c in q.clues if c.kind == "type" and "?target" in c.sparql)
+    assert re.fullmatch(r"\{ [^{}]+ \}", clue.sparql)
+    assert len(oracle.targets([clue], limit=1000)) == len(people)
