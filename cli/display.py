@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from ..runtime.job import OnProgress
 from ..runtime.results import Results
 
+_MOST_NOTES = 8
+
 
 @contextmanager
 def progress_bars() -> Iterator[OnProgress]:
@@ -38,7 +40,10 @@ def show_results(results: Results) -> None:
     rows |= {f"{kind} calls": _counts(calls) for kind, calls in summary["calls"].items() if any(calls.values())}
     if any(summary["tokens"].values()):
         rows["paid for"] = f"{_counts(summary['tokens'])} tokens, at a cost of {summary['cost']:,.2f}"
-    for name, text in [*rows.items(), *(("note", note) for note in summary["notes"])]:
+    notes = summary["notes"]
+    if len(notes) > _MOST_NOTES:
+        notes = [*notes[:_MOST_NOTES], f"and {len(notes) - _MOST_NOTES:,} more in run.json"]
+    for name, text in [*rows.items(), *(("note", note) for note in notes)]:
         if text:
             print(f"  {name:12}{text}")
     sys.stdout.flush()

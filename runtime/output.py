@@ -32,6 +32,8 @@ class Output:
         self._names: dict[str, None] = {}
 
     def __enter__(self) -> Self:
+        if self._folder.is_file():
+            raise BadInput(Problem("this is a file, and the output needs a folder", self._folder))
         self._folder.mkdir(parents=True, exist_ok=True)
         self._lock.acquire()
         shutil.rmtree(self._staging, ignore_errors=True)  # A killed run leaves one.

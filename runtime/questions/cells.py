@@ -114,6 +114,8 @@ class Cell:
         return met | {"colour_share": not found.sight or self._is_fair(found.sight, preferences)}
 
     def _why_starved(self) -> str:
+        if self._brief.sights and not any(self._askable(target, LOOSE) for target in self._brief.sights):
+            return "its targets' pictures have too few colours, so guessing the commonest would pay"
         if self._made:
             return f"it gave {self._made:,}, and walks now find next to nothing but those"
         return (

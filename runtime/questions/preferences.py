@@ -36,7 +36,7 @@ class Preferences:
 NOTCHES: dict[str, tuple[str, tuple[float, ...]]] = {
     "answer_share": ("varied answers", (0.015, 0.03, 0.1, 1)),
     "relation_share": ("varied relations", (0.34, 0.45, 0.6, 1)),
-    "colour_share": ("varied colours", (1 / 3, 0.5, 1)),
+    "colour_share": ("varied colours", (1 / 3, 0.5, 0.7)),
     "risk": ("sturdy", (0.014, 0.035, 0.1, inf)),
     "spares": ("spare clues", (True, False)),
     "hard": ("hard", (True, False)),

@@ -9,6 +9,8 @@ from ..world.world import World
 from .chain import Clue
 
 _YEAR_WIDTHS = (100, 50, 20, 10, 5)
+_FEWEST_WHOLE_NUMBERS = 4
+"""Between 8.5 and 9.5 goals is nine goals."""
 
 
 def range_clues(world: World, entity: int, relation: int) -> Iterator[Clue]:
@@ -25,7 +27,7 @@ def range_clues(world: World, entity: int, relation: int) -> Iterator[Clue]:
         magnitude = Decimal(10) ** exact.adjusted()
         for low, high in _around(exact, tuple(magnitude * tenths / 10 for tenths in (50, 20, 10, 5, 2))):
             # A range from zero says only "small", and a narrow one is at the mercy of which source is read.
-            if low and high and high - low >= abs(value) / 10:
+            if low and high and high - low >= max(abs(value) / 10, _FEWEST_WHOLE_NUMBERS * value.is_integer()):
                 yield Clue("range", 2 * relation, world.within(relation, low, high), bounds=(low, high))
 
 

@@ -78,3 +78,10 @@ def test_a_spec_words_its_relations_and_keeps_some_out(tmp_path, company):
     )
     assert "toils at" in text
     assert "studied" not in text and "works for" not in text and "employs" not in text
+
+
+def test_a_domain_whose_pictures_have_one_colour_starves(tmp_path, store):
+    with pytest.raises(unibrowse.ShortCount, match="too few colours"):
+        run(
+            tmp_path, store=store, world=ATLAS, domains={"one": 'name == "China"'}, questions={"modes": "text_to_image"}
+        )

@@ -85,6 +85,7 @@ def test_numbers_and_dates_become_ranges_that_hide_them(tmp_path):
     people = sorted({subject for subject, relation, _ in facts if relation == "born in"})
     facts += [(person, "date of birth", f"{rng.randint(1900, 2000)}-0{rng.randint(1, 9)}-17") for person in people]
     facts += [(person, "savings", round(rng.lognormvariate(8, 2), 2)) for person in people[:180]]
+    facts += [(person, "medals", rng.randint(1, 15)) for person in people]
     results = run(tmp_path, world={"triples": write_table(tmp_path / "facts.csv", facts), "complete": True})
     oracle, used = Oracle(results.folder / "graph.nt"), Counter()
     for question in results.questions():
@@ -93,7 +94,8 @@ def test_numbers_and_dates_become_ranges_that_hide_them(tmp_path):
             if clue.kind == "range":
                 used[clue.relation] += 1
                 assert clue.between[0] < float(fact.object.partition("-")[0]) < clue.between[1]
-    assert used.keys() == {"date of birth", "savings"}
+                assert clue.relation != "medals" or clue.between[1] - clue.between[0] >= 4
+    assert used.keys() == {"date of birth", "savings", "medals"}
 
 
 def test_the_order_of_rows_and_the_format_change_nothing(tmp_path, company):
