@@ -77,7 +77,8 @@ def _questions(spec: Spec, steps: _Steps) -> None:
     for operator in spec.operators:
         last = steps.add("user", operator.model_dump(), last, random=True, id=_user_id(operator.use, steps))
     if spec.wording:
-        last = steps.add("wording", {"model": spec.models[spec.wording.model].shaping()}, last, random=True)
+        wording = {"model": spec.models[spec.wording.model].shaping(), "language": spec.language}
+        last = steps.add("wording", wording, last, random=True)
     steps.add("questions", {"count": asked.count, "quotas": quotas(modes, asked.count)}, last)
 
 

@@ -173,6 +173,8 @@ class Spec(Section):
     """Names the output folder. Left out, it is the file's name."""
     seed: Annotated[int, WHOLE] = 0
     """All randomness follows from it."""
+    language: Text = "en"
+    """The language that `wording` writes in, as a code or a name."""
     world: WorldSpec
     relations: dict[str, RelationSpec] = {}
     """Traits and phrases, by a relation's id or name."""

@@ -11,7 +11,6 @@ from typing import Any
 import orjson
 
 from ..compiler.agent_spec import SCRIPTED
-from ..compiler.errors import BadInput
 from ..compiler.plan import Plan
 from ..compiler.spec import Spec
 from .calls import Calls
@@ -22,6 +21,7 @@ from .operators.loading import users_operators
 from .operators.operator import Operator
 from .operators.pictures import ShowPicture
 from .operators.questions import Questions
+from .operators.wording import Word
 from .output import FORMAT_VERSION, SUMMARY, Output
 from .results import Results, ShortCount
 from .store import Store
@@ -61,9 +61,6 @@ async def _run(
     plan: Plan, out: Path, store_folder: Path, offline: bool, added: Sequence[Operator], on_progress: OnProgress
 ) -> Results:
     started, source = time.perf_counter(), plan.source
-    if source.spec.wording:
-        hint = "leave it out, and the built-in grammar words each question"
-        raise BadInput(source.problem(("wording",), "this release cannot have a model word the questions", hint))
     operators = _operators(plan, added)
     with closing(Store(store_folder)) as store:
         calls = Calls(store, offline, source.spec.budget)
@@ -86,7 +83,7 @@ async def _run(
 
 def _models_used(spec: Spec) -> set[str]:
     agents = {section.agent for section in (spec.cold_start, spec.rollouts) if section} - {SCRIPTED}
-    return agents | ({spec.judge.model} if spec.judge else set())
+    return agents | {section.model for section in (spec.wording, spec.judge) if section}
 
 
 def _operators(plan: Plan, added: Sequence[Operator]) -> dict[str, Operator]:
@@ -94,6 +91,8 @@ def _operators(plan: Plan, added: Sequence[Operator]) -> dict[str, Operator]:
     operators |= zip(
         (step.id for step in plan.steps if step.operator == "user"), users_operators(plan.source), strict=True
     )
+    if wording := plan.source.spec.wording:
+        operators["wording"] = Word(model=wording.model, language=plan.source.spec.language)
     for operator in added:
         name = type(operator).__name__
         while name in operators:

@@ -2,15 +2,13 @@
 
 import re
 
-import orjson
-
 from ..messages import text_of
 from ..models.endpoint import Endpoint
+from ..prompting import asking
 from ..questions.question import Question
 from .answers import extracted, matches
 from .episode import Episode
 from .policy import ContextFull, Outage
-from .prompting import prompt
 
 _VERDICT = re.compile(r"\bcorrect\W*:\W*(yes|no)\W*\Z", re.IGNORECASE)
 
@@ -27,9 +25,8 @@ async def judge(question: Question, episode: Episode, model: Endpoint | None) ->
     if matched is not None or model is None:
         return bool(matched)
     case = {"question": question.question, "right_answer": question.answer, "other_names": question.aliases}
-    asked = orjson.dumps(case | {"response": answer}).decode()
     try:
-        reply = await model.chat([{"role": "system", "content": prompt("judge")}, {"role": "user", "content": asked}])
+        reply = await model.chat(asking("judge", **case, response=answer))
     except (Outage, ContextFull):
         return None
     verdict = _VERDICT.search(text_of(reply.message))

@@ -1,15 +1,8 @@
-"""The prompts, which are files, and the messages that open an episode."""
-
-from functools import cache
-from importlib.resources import files
+"""The messages that open an episode."""
 
 from ..messages import Message, content
+from ..prompting import prompt
 from .policy import Task
-
-
-@cache
-def prompt(name: str) -> str:
-    return files(__package__).joinpath("prompts", f"{name}.txt").read_text("utf-8").strip()
 
 
 def opening(task: Task) -> list[Message]:

@@ -1,7 +1,7 @@
 """What an operator is, and what it may use."""
 
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar
@@ -9,6 +9,8 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 from ..calls import CallKind, Calls
+from ..messages import Message
+from ..models.registry import Models
 from ..questions.question import Question
 from ..seeds import random_for
 from ..store import Store
@@ -22,6 +24,9 @@ class Reject:
     reason: str
 
 
+LEAK = Reject("the new wording gives away a hidden name")
+
+
 @dataclass
 class Context:
     """One operator's view of the run, for one question."""
@@ -29,6 +34,7 @@ class Context:
     world: World
     store: Store
     _calls: Calls
+    _models: Models
     _seed: tuple[int, str, str]
     _scope: tuple[str, int]
     has_called: bool = False
@@ -41,6 +47,11 @@ class Context:
         """Awaits `pay` unless the store has its reply. `request` is JSON that holds all that shapes the reply."""
         self.has_called = True
         return await self._calls.once(kind, [self._scope, request], pay)
+
+    async def chat(self, model: str, messages: Sequence[Message], sample: int = 0) -> Message:
+        """The reply of one of the spec's `models`, through the store and within the budget."""
+        self.has_called = True
+        return (await self._models[model].chat(messages, sample=sample)).message
 
 
 class Operator(BaseModel):

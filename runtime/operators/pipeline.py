@@ -4,30 +4,29 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..calls import Calls
-from ..questions.leaks import mentions
+from ..job import Job
+from ..questions.leaks import gives_away
 from ..questions.question import Question
-from ..store import Store
 from ..world.world import World
-from .operator import Context, Operator, Reject
+from .operator import LEAK, Context, Operator, Reject
 
 
 class Pipeline:
-    def __init__(self, operators: Mapping[str, Operator], world: World, store: Store, calls: Calls, seed: int) -> None:
+    def __init__(self, operators: Mapping[str, Operator], job: Job) -> None:
         """`operators` are by step id, in order."""
-        self._operators, self._world, self._store, self._calls, self._seed = operators, world, store, calls, seed
+        self._operators, self._job = operators, job
         self._entered: Counter[str] = Counter()
         self._reasons: dict[str, Counter[str]] = {step: Counter() for step in operators}
         self._rejected: dict[int, dict[str, Any]] = {}
 
     async def __call__(self, number: int, question: Question) -> Question | None:
-        has_cost = False
+        job, has_cost = self._job, False
         for step, operator in self._operators.items():
             self._entered[step] += 1
             scope = type(operator).__name__, operator.version
-            context = Context(self._world, self._store, self._calls, (self._seed, step, question.id), scope)
+            context = Context(job.world, job.store, job.calls, job.models, (job.plan.seed, step, question.id), scope)
             try:
-                verdict = _checked(await operator.process(question, context), question)
+                verdict = _checked(await operator.process(question, context), question, job.world)
             except Exception as error:
                 error.add_note(f"in step {step}, on question {question.id}")
                 raise
@@ -66,12 +65,9 @@ def ranked(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
-def _checked(verdict: object, before: Question) -> Question | Reject:
+def _checked(verdict: object, before: Question, world: World) -> Question | Reject:
     if not isinstance(verdict, Question | Reject):
         raise TypeError(f"an operator must return a Question or a Reject, not {type(verdict).__name__}")
-    if isinstance(verdict, Question) and verdict.question != before.question:
-        pictured = (item.subject for item in before.evidence if item.picture)
-        hidden = (name for layer in before.layers[1:] for name in layer)
-        if mentions(verdict.question, [before.answer, *before.aliases, *hidden, *pictured]):
-            return Reject("the new wording gives away a hidden name")
-    return verdict
+    if isinstance(verdict, Reject) or verdict.question == before.question:
+        return verdict
+    return LEAK if gives_away(verdict.question, before, world) else verdict

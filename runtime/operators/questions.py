@@ -30,7 +30,7 @@ class Questions:
         self._stream = KeptSlots(job.store.folder / "streams" / f"{key}.jsonl", self._fresh_stream)
         self._starved: dict[Quota, str] = {}
         self._walks = 0
-        self._pipeline = Pipeline(operators, job.world, job.store, job.calls, spec.seed)
+        self._pipeline = Pipeline(operators, job)
         self._intake = Intake(self._split_slots(), self._process, spec.runtime.concurrency)
         self._accepted = self._tried = 0
         self._slots = spec.questions.count

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ..world.world import CACHED, World
+from .question import Question
 
 _NAMES_SAMPLED = 20_000
 _STEM = 4
@@ -28,6 +29,14 @@ def mentions(text: str, names: Iterable[str]) -> bool:
             if not short or re.search(rf"(?<!\w){re.escape(wanted)}(?!\w)", folded):
                 return True
     return False
+
+
+def gives_away(text: str, question: Question, world: World) -> bool:
+    """Whether other words for a finished question hold its answer, or a hidden entity's name or alias."""
+    hidden = [name for layer in question.layers[1:] for name in layer]
+    hidden += [item.subject for item in question.evidence if item.picture]
+    aliases = (alias for name in hidden for entity in world.named(name) for alias in world.aliases(entity))
+    return mentions(text, [question.answer, *question.aliases, *hidden, *aliases])
 
 
 class Stems:

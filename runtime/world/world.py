@@ -95,6 +95,10 @@ class World:
         """The entities with another name that a reader might still take this one's name to mean."""
         return self._confusables[self.name_numbers[entity]].tolist()  # type: ignore[no-any-return]
 
+    def named(self, name: str) -> list[int]:
+        number = bisect_left(self.names, name)
+        return self._namesakes[number].tolist() if number < len(self.names) and self.names[number] == name else []
+
     def reached(self, entity: int, step: int) -> Array:
         """Where a step from the entity leads, in order."""
         start, end = self._starts[entity], self._starts[entity + 1]
