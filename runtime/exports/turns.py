@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from ..messages import Message, pictures_of, text_of
-from .marks import PICTURE, escaped, escaped_speech
+from ..web.marks import PICTURE, escaped, escaped_speech
 
 # A template wraps a tool's turn in these tags once, so this renders as several results would.
 _BETWEEN_RESULTS = "\n</tool_response>\n<tool_response>\n"

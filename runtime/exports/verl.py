@@ -14,7 +14,7 @@ from .turns import Turn, as_json, pictures_in, turns_of, with_results_merged
 from .verl_launch import PACKAGE, grpo_script, sft_script
 
 # They keep their places in the package, so their relative imports hold.
-_SHIPPED = ("agent/answers", "exports/marks", "exports/verl_reward", "exports/verl_sft", "exports/verl_tool")
+_SHIPPED = ("agent/answers", "exports/verl_reward", "exports/verl_sft", "exports/verl_tool")
 _USAGE = """
 ```sh
 bash sft.sh MODEL [OVERRIDE ...]

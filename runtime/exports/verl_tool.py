@@ -11,8 +11,6 @@ from PIL import Image
 from verl.tools.base_tool import BaseTool
 from verl.tools.schemas import OpenAIFunctionToolSchema, ToolResponse
 
-from .marks import escaped
-
 SCHEMAS: list[dict[str, Any]] = json.loads(Path(__file__).with_name("schemas.json").read_bytes())
 
 
@@ -42,7 +40,7 @@ class WebTool(BaseTool):  # type: ignore[misc]
             reply = await response.json()
         pictures = [_on_white(base64.b64decode(picture["base64"])) for picture in reply["pictures"]]
         shown = {"image": pictures} if pictures else {}
-        return ToolResponse(text=escaped(reply["text"]), **shown), 0.0, {"is_error": reply["is_error"]}
+        return ToolResponse(text=reply["text"], **shown), 0.0, {"is_error": reply["is_error"]}
 
 
 def _question_pictures(messages: list[dict[str, Any]]) -> list[bytes]:

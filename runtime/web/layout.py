@@ -1,14 +1,9 @@
 """The lines of a reply. Each starts with a mark of ours, so a page can neither start a line nor end the message."""
 
-import re
-
+from .marks import escaped
 from .web import Link
 
 _LONGEST_TITLE = 300
-_CHAT_MARKUP = re.compile(
-    r"<(?=[|｜]|/?(?:answer|think|tool_|tools\b|function\b|parameter\b|image>|video>|audio>|(?:start|end)_of_))",
-    re.IGNORECASE,
-)
 
 
 def inline(text: str, longest: int = _LONGEST_TITLE) -> str:
@@ -16,7 +11,7 @@ def inline(text: str, longest: int = _LONGEST_TITLE) -> str:
     text = " ".join(text.split())
     if len(text) > longest:  # Titles differ at either end.
         text = text[: longest // 2] + "…" + text[-(longest // 2 - 1) :]
-    return _CHAT_MARKUP.sub("‹", text) if "<" in text else text
+    return escaped(text)
 
 
 def linked(link: Link) -> str:

@@ -62,12 +62,14 @@ class LocalWeb:
 
     async def search(self, query: str, limit: int) -> Sequence[Hit]:
         found = terms(query)
-        return [self._hit(number, found) for number in self._pages.search(query, found, limit)]
+        wanted = telling(found)
+        return [self._hit(number, wanted) for number in self._pages.search(query, found, limit)]
 
-    def _hit(self, number: int, found: list[str]) -> Hit:
+    def _hit(self, number: int, wanted: list[str]) -> Hit:
         if number >= len(self._contents):
-            return self._articles.hit(number - len(self._contents), telling(found))
-        return self._site.hit(*self._contents[number].tolist())
+            return self._articles.hit(number - len(self._contents), wanted)
+        entity, step = self._contents[number].tolist()
+        return self._site.hit(entity, step, wanted)
 
     async def page(self, address: str) -> Page | None:
         return self._page_at(*path) if (path := path_of(address)) else None
@@ -79,8 +81,17 @@ class LocalWeb:
         return self._site.page(list(path))
 
     async def search_pictures(self, query: str, limit: int) -> Sequence[PictureHit]:
-        pictures = (self._world.gallery.pictures[n] for n in self._pictures.search(query, terms(query), limit))
-        return [PictureHit(self._site.picture_link(picture), picture.file) for picture in pictures]
+        """Pictures are dear: one is left out if another matches the same words and more, or if only its kind does."""
+        world, found = self._world, terms(query)
+        wanted, matched = set(telling(found)), {}
+        for number in self._pictures.search(query, found, limit):
+            picture = world.gallery.pictures[number]
+            by_name = wanted.intersection(terms(" ".join([world.name(picture.entity), *world.aliases(picture.entity)])))
+            by_kind = wanted.intersection(terms(titles.of_picture("", picture.kind)))
+            if by_name or by_kind == wanted:
+                matched[number] = by_name | by_kind
+        best = (world.gallery.pictures[n] for n, own in matched.items() if not any(own < m for m in matched.values()))
+        return [PictureHit(self._site.picture_link(picture), picture.file) for picture in best]
 
     async def search_by_picture(self, file: Path, limit: int) -> Sequence[Hit]:
         """The best match and its look-alikes come first. Where they are too many, a page that lists them leads."""

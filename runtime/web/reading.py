@@ -8,10 +8,13 @@ from math import log
 
 from .layout import inline, linked, quoted
 from .passages import pieces
-from .terms import telling, terms
+from .terms import STOP_WORDS, telling, terms
 from .web import BadCall, Link, Page
 
 _PLACE = re.compile(r"(part|matches)-(\d{1,9})")
+_BETWEEN_NAMES = re.compile(r"[;；|\n]")
+_COMMAS = re.compile(r", |[，、]| OR | or ")
+_BETWEEN_WORDS = re.compile(r"[\s;；|，、?]|, ")
 _NEAR_LINKS = 5
 """Links that share only some words with the query. In a long list, thousands may."""
 
@@ -43,7 +46,23 @@ class Reading:
         else:
             body = self._part(matches, number)
         summary = [f"Summary: {inline(self._page.summary)}"] if self._page.summary else []
-        return "\n".join([f"Page: {linked(self._page.link)}", *summary, *body])
+        others = [f"Same name: {linked(self._page.namesakes)}"] if self._page.namesakes else []
+        absent = "; ".join(self._absent(query, is_list)) if query else ""
+        not_found = [f"Not found on this page: {inline(absent, len(absent))}"] if absent else []
+        return "\n".join([f"Page: {linked(self._page.link)}", *summary, *others, *not_found, *body])
+
+    def _absent(self, query: str, is_list: bool) -> list[str]:
+        """The query's names that no line of a list holds. Without a list of names, its words that no line holds."""
+        names = (_BETWEEN_NAMES if _BETWEEN_NAMES.search(query) else _COMMAS).split(query)
+        if len(names) == 1 or not is_list:
+            names = _BETWEEN_WORDS.split(query)
+        heading = {*terms(f"{self._page.link.text} {self._page.summary}"), *STOP_WORDS}
+        return [name for name in dict.fromkeys(map(str.strip, names)) if not self._holds(_link_terms(name) - heading)]
+
+    def _holds(self, wanted: frozenset[str]) -> bool:
+        """Whether one line has all of these terms."""
+        lines = sorted((self._lines_with.get(term, []) for term in wanted), key=len)
+        return not lines or bool(set(lines[0]).intersection(*lines[1:]))
 
     def _part(self, matches: list[int], number: int) -> list[str]:
         part, count = _chosen(self._parts, number), len(self._parts)

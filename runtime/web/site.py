@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from .articles import Articles
 from .index import Entry
 from .passages import snippet
 from .paths import ALIKE, ARTICLES, NAMESAKES, PICTURE, ROOT, slugs
+from .roster import Roster
 from .terms import terms
 from .values import preposition, spelt
 from .web import Hit, Link, Page
@@ -25,19 +27,22 @@ HUB, SAME_NAME = -1, -2
 _NAMES_INDEXED = 100
 """Of a list. Each of the others is found by its own page, which states the same fact."""
 _NAMES_IN_SNIPPET = 5
+_PAGES_IN_NOTE = 3
+_ROSTERS_KEPT = 8192
 
 
 class Site:
     def __init__(self, world: World, folder: Path, articles: Articles) -> None:
         self._world, self._articles = world, articles
         self._slugs = Strings(folder, "slugs")
-        names = (f"{way}{relation.name.lower()}" for relation in world.relations for way in ("", "by "))
-        self._step_slugs = slugs(names, reserved=[PICTURE])
+        self._step_names = [f"{way}{relation.name.lower()}" for relation in world.relations for way in ("", "by ")]
+        self._step_slugs = slugs(self._step_names, reserved=[PICTURE])
         self._steps_by_slug = {slug.casefold(): step for step, slug in enumerate(self._step_slugs)}
         self._type_steps = [2 * number for number, relation in enumerate(world.relations) if relation.is_type]
         self._shared_names: dict[str, list[int]] = {}
         self.hub_link = lru_cache(CACHED)(self._hub_link)
-        self.hit = lru_cache(CACHED)(self._hit)
+        self._hit = lru_cache(CACHED)(self._hit_leading_with)
+        self._roster = lru_cache(_ROSTERS_KEPT)(self._roster_of)
         self._name_terms = lru_cache(CACHED)(lambda entity: " ".join(terms(world.name(entity))))
 
     @staticmethod
@@ -76,7 +81,19 @@ class Site:
         body = " ".join([*terms(" ".join(world.aliases(entity))), *members])
         return Entry(titles.of_facts(name, relation.name, direction), other_titles, body)
 
-    def _hit(self, entity: int, step: int) -> Hit:
+    def hit(self, entity: int, step: int, wanted: list[str]) -> Hit:
+        roster = self._roster(entity, step) if step >= 0 else None
+        return self._hit(entity, step, roster.matching(wanted, _NAMES_IN_SNIPPET) if roster else ())
+
+    def _roster_of(self, entity: int, step: int) -> Roster | None:
+        relation = self._world.relations[step // 2]
+        if relation.kind != "link" or len(members := self._world.reached(entity, step)) < 2:
+            return None
+        heading = terms(f"{self._facts_link(entity, step).text} {relation.phrase}")
+        return Roster(map(self._name_terms, members.tolist()), heading)
+
+    def _hit_leading_with(self, entity: int, step: int, first: tuple[int, ...]) -> Hit:
+        """`first` are places in the page's list."""
         if step == SAME_NAME:
             return Hit(self._namesakes_link(entity), self._namesakes_summary(entity))
         if step == HUB:
@@ -86,7 +103,8 @@ class Site:
             text = "; ".join(spelt(value, relation) for value in self._world.values(entity)[step // 2])
         else:
             members = self._world.reached(entity, step)
-            names, more = list(map(self._name, members[:_NAMES_IN_SNIPPET].tolist())), len(members) - _NAMES_IN_SNIPPET
+            places = list(dict.fromkeys([*first, *range(min(len(members), _NAMES_IN_SNIPPET))]))[:_NAMES_IN_SNIPPET]
+            names, more = [self._name(int(members[place])) for place in places], len(members) - _NAMES_IN_SNIPPET
             text = self._stated(entity, step, join(names + [f"{more:,} more"] * (more > 0)), len(members) > 1)
         return Hit(self._facts_link(entity, step), snippet(text))
 
@@ -96,14 +114,18 @@ class Site:
             return self._namesakes_page(entity) if entity is not None and self._namesakes(entity) else None
         if (entity := self._entities_by_slug.get(path[0])) is None:
             return None
-        if len(path) == 1:
+        page = self._page_of(entity, path[1:])
+        return replace(page, namesakes=self._namesakes_link(entity)) if page and self._namesakes(entity) else page
+
+    def _page_of(self, entity: int, path: list[str]) -> Page | None:
+        if not path:
             return self._hub(entity)
-        if len(path) == 2 and (step := self._steps_by_slug.get(path[1])) is not None:
+        if len(path) == 1 and (step := self._steps_by_slug.get(path[0])) is not None:
             return self._facts(entity, step) if step in self._steps(entity) else None
         for picture in self._world.gallery.of(entity):
-            if path[1:] == [self._picture_slug(picture)]:
+            if path == [self._picture_slug(picture)]:
                 return Page(self.picture_link(picture), picture=picture.file)
-            if path[1:] == [self._picture_slug(picture), ALIKE]:
+            if path == [self._picture_slug(picture), ALIKE]:
                 return Page(self.look_alikes_link(picture), lines=list(map(self.hub_link, picture.look_alikes)))
         return None
 
@@ -111,8 +133,6 @@ class Site:
         facts = (self._facts_link(entity, step) for step in self._steps(entity))
         pictures = map(self.picture_link, self._world.gallery.of(entity))
         links = [Link(link.text, link.address) for link in (*facts, *pictures)] + self._articles.about(entity)
-        if self._namesakes(entity):
-            links.append(self._namesakes_link(entity))
         return Page(self.hub_link(entity), self._hub_summary(entity), links)
 
     def _hub_summary(self, entity: int) -> str:
@@ -146,10 +166,15 @@ class Site:
     def _hub_link(self, entity: int) -> Link:
         namesakes, note = self._namesakes(entity), []
         if namesakes or not self._world.name(entity):
-            note.append(self._nouns.shared_by((entity,)))
+            note.append(self._nouns.shared_by((entity,)) or self._pages_note(entity))
         if namesakes:
             note.append(f"{bisect(namesakes, entity)} of {len(namesakes)} {titles.SO_NAMED}")
         return Link(self._name(entity), ROOT + self._slugs[entity], ", ".join(filter(None, note)))
+
+    def _pages_note(self, entity: int) -> str:
+        """Stands in for a type. It names some of the entity's relations, and so states no fact."""
+        names = [self._step_names[step] for step in self._steps(entity) if step not in self._type_steps]
+        return f"with pages on {' / '.join(names[:_PAGES_IN_NOTE])}" if names and self._world.name(entity) else ""
 
     def _facts_link(self, entity: int, step: int) -> Link:
         name, address, note = self.hub_link(entity)

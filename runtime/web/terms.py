@@ -7,7 +7,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from ..world.english import word_set
 
-_STOP_WORDS = word_set("a an and are as at by for from has in is it of on or that the to was what which who with")
+STOP_WORDS = word_set("a an and are as at by for from has in is it of on or that the to was what which who with")
 # Only Latin, Greek and Cyrillic accents: in other scripts a mark makes another word.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+")
@@ -30,7 +30,7 @@ def terms(text: str) -> list[str]:
 def telling(found: list[str]) -> list[str]:
     """Each term once, less the stop words unless there is nothing else."""
     distinct = dict.fromkeys(found)
-    return [term for term in distinct if term not in _STOP_WORDS] or list(distinct)
+    return [term for term in distinct if term not in STOP_WORDS] or list(distinct)
 
 
 def _grams(run: re.Match[str]) -> str:

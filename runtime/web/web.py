@@ -32,6 +32,8 @@ class Page:
     lines: Sequence[str | Link] = ()
     """Passages and links, in reading order."""
     picture: Path | None = None
+    namesakes: Link | None = None
+    """Lists the others that have the name of this page's subject."""
 
 
 class Web(Protocol):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unibrowse.compiler.spec import Format
-from unibrowse.runtime.exports.marks import escaped
 from unibrowse.runtime.exports.turns import turns_of
+from unibrowse.runtime.web.marks import escaped
 
 FORMATS = get_args(Format)
 

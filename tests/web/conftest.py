@@ -48,6 +48,8 @@ def harbour_draft():
     for number in range(12):
         draft.labels[f"port/{number:02}"] = "Port"
         draft.link(f"port/{number:02}", "type", "wine" if number else "town")
+    draft.labels |= {"avon/1": "Avon", "avon/2": "Avon"}
+    draft.link("avon/2", "mouth of", "avon/1")
     draft.pictures.append(PictureSource("Norland", flag(RED, WHITE, BLUE), "flag"))
     draft.pictures += [PictureSource(f"port/{number:02}", flag(GREEN, WHITE, GREEN), "flag") for number in range(8)]
     filler = [f"Paragraph {number} tells of fish and of the weather at sea." for number in range(60)]

@@ -87,6 +87,33 @@ def test_a_query_checks_names_against_a_long_list(use):
     assert "No line matches the query.\nLeft out: 2,001 of" in use("browse", url=RESIDENTS, query="zebra").text
 
 
+@pytest.mark.parametrize(
+    ("path", "query", "absent"),
+    [
+        ("Norland/by_home", "Port 77 Port; Port 5000 Port; Port 12 13; ???", "Port 5000 Port; Port 12 13"),
+        ("Sudland/by_home", "Lima, 東京タワー, San José or articles", "Lima; San José"),
+        ("Norland/borders", "Peru Sudland Chad", "Peru; Chad"),
+        ("Norland/borders", "Norland borders the Sudland?", None),
+        ("articles/Norland", "puffins, zebras and fish", "zebras"),
+    ],
+)
+def test_a_reply_says_what_the_page_lacks(use, path, query, absent):
+    lines = use("browse", url=ROOT + path, query=query).text.splitlines()
+    said = [line.removeprefix("Not found on this page: ") for line in lines if line.startswith("Not found")]
+    assert said == ([absent] if absent else [])
+
+
+def test_untyped_namesakes_are_told_apart_and_linked(use):
+    assert body(use("browse", url=ROOT + "names/Avon")) == [
+        f"- Avon <{ROOT}Avon> (with pages on by mouth of, 1 of 2 so named)",
+        f"- Avon <{ROOT}Avon~2> (with pages on mouth of, 2 of 2 so named)",
+    ]
+    for path in ("Avon", "Avon~2/mouth_of", "Port~3/picture"):
+        name = path[:4]
+        assert f"\nSame name: {name} (disambiguation) <{ROOT}names/{name}>" in use("browse", url=ROOT + path).text
+    assert "Same name" not in use("browse", url=ROOT + "Norland").text
+
+
 def test_many_matches_come_in_parts(tools_with):
     names = [f"Port {number} Port" for number in range(100, 130)]
     parts = read_on(tools_with(page_chars=300), RESIDENTS, query="; ".join(names))
@@ -97,7 +124,7 @@ def test_many_matches_come_in_parts(tools_with):
 def test_a_query_puts_passages_first_and_a_part_keeps_its_place(tools_with):
     use, url = tools_with(page_chars=500), ROOT + "articles/Norland"
     assert body(use("browse", url=url, query="puffins at sea"))[0] == "> The lighthouse keeper counted puffins."
-    assert use("browse", url=url, query="zebra") == use("browse", url=url)
+    assert body(use("browse", url=url, query="zebra")) == body(use("browse", url=url))
     assert set(body(use("browse", url=url + "#part-2", query="puffins"))) == set(
         body(use("browse", url=url + "#part-2"))
     )

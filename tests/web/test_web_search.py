@@ -1,4 +1,5 @@
 import random
+import re
 from contextlib import closing
 
 import pytest
@@ -46,6 +47,30 @@ def test_a_reply_in_full(tools_with):
         "1. Norland <https://local.test/articles/Norland> (article)\n"
         "> The lighthouse keeper counted puffins."
     )
+
+
+def test_a_snippet_leads_with_the_names_that_are_asked_about(use):
+    def snippet(query):
+        return use("search", queries=[query]).text.partition(f"{ROOT}Norland/by_home>\n")[2].partition("\n")[0]
+
+    assert snippet("list by home Norland Port 1789 Port").startswith("> Each of Port 1789 Port, Port 0 Port, ")
+    assert "1789" not in snippet("list by home Norland")
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ("flag of Norland", ["Norland"]),
+        ("Kingdom of the North flag picture", ["Norland"]),
+        ("flags of Norland and Port", ["Norland", "Port", "Port"]),
+        ("flag of Atlantis", []),
+        ("flag", ["Port", "Port", "Port"]),
+    ],
+)
+def test_image_search_is_not_padded(use, query, shown):
+    reply = use("image_search", query=query)
+    assert re.findall(r"^\d\. (\w+): flag", reply.text, re.MULTILINE) == shown
+    assert len(reply.pictures) == len(shown)
 
 
 def test_every_namesake_is_reached_and_told_apart(use):

@@ -70,7 +70,7 @@ def test_a_damaged_picture_is_an_error(use, harbour_store):
 
 
 def test_pictures_keep_to_the_caps_and_to_their_colours(tools_with, use, harbour_store):
-    reply = tools_with(pictures=2, pixels=10_000)("image_search", query="Kingdom of the North flag")
+    reply = tools_with(pictures=2, pixels=10_000)("image_search", query="Kingdom of the North flag and Port")
     assert reply.text.startswith(
         f"1. Norland: flag (picture) <{ROOT}Norland/picture>\nPicture: {reply.pictures[0]}\n2."
     )
