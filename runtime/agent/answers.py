@@ -9,7 +9,7 @@ _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 _ANNOUNCED = re.compile(r"\banswer\W{0,3}(?::|\bis\b:?)\s*(.+)\Z", re.IGNORECASE)
 _ALTERNATIVES = re.compile(r"\bor\b|[/;|\n]|或", re.IGNORECASE)
 _PARTS = re.compile(r"\bor\b|\band\b|[/;|\n,()]|或", re.IGNORECASE)
-_ARTICLE = re.compile(r"\A(the|an?) (?=.)")
+_ARTICLE = re.compile(r"\A[\W_]*(the|an?)[\s_]+(?=\W*\w)")
 # A sign or a decimal point is part of a number, and C++ is not C.
 _WORD = re.compile(r"(?:(?<!\w)-|(?<=utc)-|(?<=gmt)-)?\d+(?:\.\d+)?|[^\W\d_]+[+#]*")
 _LONGEST = 20_000
@@ -41,7 +41,7 @@ def normalised(text: str) -> str:
         text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", text))
         text = "".join(f"m{ord(c)}m" if unicodedata.category(c)[0] == "M" else c for c in text)
     text = re.sub(r"(?<=\d),(?=\d{3})|['’]|(?<=\b[a-z])\.", "", text.casefold().replace("&", " and "))
-    return _ARTICLE.sub("", " ".join(_WORD.findall(text)))
+    return " ".join(_WORD.findall(_ARTICLE.sub("", text)))
 
 
 def matches(given: str, right: Iterable[str]) -> bool | None:

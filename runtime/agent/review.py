@@ -1,9 +1,13 @@
 """What an episode shows beyond its answer: where the answer came from, and whether it is fit to learn from."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+import orjson
 
 from ..messages import Message, pictures_of, text_of
 from ..questions.question import Question
@@ -28,7 +32,7 @@ def review(question: Question, episode: Episode, target_pictures: Collection[str
 
 
 def _answer_step(question: Question, episode: Episode, target_pictures: Collection[str]) -> int | None:
-    names = _names(question.answer, *question.aliases)
+    names = (question.answer, *question.aliases)
     for number, (arguments, reply, step) in enumerate(_exchanges(episode), 1):
         if question.attribute:
             if pictures_of(reply) and any(address in target_pictures for address in step.evidence):
@@ -53,19 +57,28 @@ def _flaw(question: Question, episode: Episode, shown_at: int | None) -> str | N
 
 def _exchanges(episode: Episode) -> Iterator[tuple[str, Message, Step]]:
     """Each answered call's arguments, reply and step."""
-    calls = (call["function"]["arguments"] for message in episode.messages for call in message.get("tool_calls") or ())
+    calls = (arguments for message in episode.messages for arguments in _arguments(message))
     replies = (message for message in episode.messages if message["role"] == "tool")
     return zip(calls, replies, episode.steps, strict=False)
 
 
-def _names(*names: str) -> list[str]:
-    # Chinese and Japanese put no space between words.
-    return [name if max(name) >= "\u2e80" else f" {name} " for name in map(normalised, names) if name]
+def _arguments(message: Message) -> Iterator[str]:
+    """Each call's, in one spelling: a model may write "São" as "S\\u00e3o", and space or order its keys as it likes."""
+    for call in message.get("tool_calls") or ():
+        text = call["function"]["arguments"]
+        with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
+            text = re.sub(r"\\[\\nrt]", " ", orjson.dumps(orjson.loads(text), option=orjson.OPT_SORT_KEYS).decode())
+        yield text
 
 
-def _count(names: list[str], text: str) -> int:
-    words = f" {normalised(text)} "
-    return sum(words.count(name) for name in names)
+def _count(names: Iterable[str], text: str) -> int:
+    words, count = f" {normalised(text)} ", 0
+    for name in filter(None, names):
+        if not (own := normalised(name)):  # Such as "!!!".
+            count += text.count(name)
+        else:  # Chinese and Japanese put no space between words.
+            count += words.count(own if max(own) >= "\u2e80" else f" {own} ")
+    return count
 
 
 def _loops(episode: Episode) -> bool:
@@ -83,9 +96,9 @@ def _uses_picture(question: Question, episode: Episode) -> bool:
             if step.tool == "reverse_image_search" and step.evidence:
                 return True
             pictures.update(pictures_of(reply) if step.tool == "crop" else ())
-    shown = _names(*(item.subject for item in question.evidence if item.picture and item.layer == 0))
+    shown = [item.subject for item in question.evidence if item.picture and item.layer == 0]
     for message in episode.messages[2:]:
-        said = " ".join(str(value) for key, value in message.items() if key != "role")
-        if _count(shown, said):
+        reasoning = message.get("reasoning_content") or message.get("reasoning") or ""
+        if _count(shown, f"{reasoning} {text_of(message)} {' '.join(_arguments(message))}"):
             return bool(message["role"] == "assistant")
     return False

@@ -36,6 +36,7 @@ class Attempts:
         self._judge = job.models[job.spec.judge.model] if job.spec.judge else None
         self._room = asyncio.Semaphore(job.spec.runtime.concurrency)
         self._pictures: set[str] = set()
+        self._unjudged = 0
 
     async def make(self, step: str, place: int, question: Question, sample: int, spec: EpisodesSpec) -> Attempt:
         """`place` is the question's in its step's pool."""
@@ -45,6 +46,7 @@ class Attempts:
         row = {"question_id": question.id, "sample": sample, "agent": spec.agent, "step": step, "correct": correct}
         row |= {"answer": answer_of(episode), "ended": episode.ended, "outage": episode.outage}
         row |= {"tokens": episode.tokens, "steps": episode.steps, "messages": episode.messages}
+        self._unjudged += correct is None
         self._spool.add((step, place, sample), row)
         self._pictures.update(name for message in episode.messages for name in pictures_of(message))
         return Attempt(episode, seen, correct)
@@ -54,6 +56,11 @@ class Attempts:
         job.output.write("trajectories.jsonl", self._spool.lines())
         for name in self._pictures:
             job.output.copy(f"{IMAGES_FOLDER}/{name}", job.store.picture(name))
+        if self._unjudged:
+            job.notes.append(
+                f"{self._unjudged:,} of {len(self._spool):,} episodes met an outage or got no verdict, "
+                "and are in no measure: see trajectories.jsonl"
+            )
         return {"trajectories": len(self._spool)}
 
     async def _played(self, question: Question, sample: int, spec: EpisodesSpec) -> tuple[Episode, Review]:

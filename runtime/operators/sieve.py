@@ -59,7 +59,7 @@ async def sift(
             f"{step} kept {len(kept):,} of {count:,} after {len(in_order):,} questions: {end} ({why})"
         )
     elif dropped and reasons.get(NOT_JUDGED) == len(in_order):
-        job.shortfalls.append(f"{step} could not judge one episode: see `outage` in trajectories.jsonl")
+        job.shortfalls.append(f"{step} could not judge any episode: see `outage` in trajectories.jsonl")
     elif not kept:
         job.notes.append(f"{step} kept nothing ({why or 'its share of the training split is empty'})")
     return kept

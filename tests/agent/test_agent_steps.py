@@ -112,6 +112,7 @@ def test_an_outage_is_neither_right_nor_wrong(student):
     results = student.go(rollouts={"agent": "main", "per_question": 4}, runtime={"concurrency": 1})
     assert Counter(row["correct"] for row in results.rows("trajectories")) == {True: 16, False: 8, None: 8}
     assert {(row["rollouts"], row["pass_rate"]) for row in results.rows("rl")} == {(3, 2 / 3)}
+    assert any(note.startswith("8 of 32 episodes met an outage") for note in results.summary["notes"])
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,8 @@ IVORY_COAST = ("Côte d'Ivoire", "Ivory Coast")
         ("<answer>Paris, France</answer>", ["Paris"], None),
         ("<answer>Equatorial Guinea</answer>", ["Guinea"], None),
         ("<answer>UTC+03:00</answer>", ["UTC-03:00"], None),
+        ("<answer>17</answer>", ["A17"], None),
+        ("<answer>the A-17</answer>", ["A17"], True),
         ("<answer>C</answer>", ["C++"], None),
         ("<answer>1.5</answer>", ["15"], None),
         ("<answer>?</answer>", ["!!!"], None),

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 from worlds import run
@@ -183,3 +184,25 @@ def test_what_makes_an_episode_unfit_for_training(atlas):
     assert seen(pictured, search(pictured.answer))[1] == "picture not used"
     assert seen(pictured, by_picture, search(pictured.answer))[1] is None
     assert seen(pictured, search(pictured.evidence[0].subject), search(pictured.answer))[1] is None
+
+
+@pytest.mark.parametrize("guess", ["Zzqüxx", "鱻麤", "Zzq\nXxq"])
+def test_a_guess_that_is_read_back_is_no_evidence_however_its_json_is_spelt(atlas, guess):
+    question = replace(atlas[0][0], answer=guess, aliases=())
+    episode = played(atlas, [calls(("search", {"queries": ["Peru", guess]})), says("<answer>x</answer>")], question)
+    assert review(question, episode, ()).answer_step is None
+
+
+@pytest.mark.parametrize(("answer", "step"), [("🍎🍌", 1), ("A1", None)])
+def test_an_answer_is_seen_only_as_itself(atlas, answer, step):
+    question = replace(atlas[0][0], answer=answer, aliases=())
+    episode = played(atlas, [search("Peru"), says("<answer>x</answer>")], question)
+    episode.messages[3]["content"] = "1. 🍎🍌 <https://local.test/unnamed>"
+    assert review(question, episode, ()).answer_step == step
+
+
+def test_a_call_with_its_keys_in_another_order_is_a_loop(atlas):
+    arguments = {"url": "/Peru", "query": "capital"}
+    turns = [calls(("browse", arguments)), calls(("browse", dict(reversed(arguments.items()))))]
+    episode = played(atlas, [*turns, says("<answer>x</answer>")])
+    assert review(atlas[0][0], episode, ()).flaw == "goes in a loop"
