@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,15 +20,16 @@ class Folder:
     def text(self, name: str, text: str) -> None:
         self._output.write(self._prefix + name, [text.encode()])
 
-    def parquet(self, name: str, schema: pa.Schema, rows: Iterable[Row]) -> None:
+    def parquet(self, name: str, schema: pa.Schema, rows: Iterable[Row]) -> Path:
         """Columns that the schema lacks are left out."""
         # Arrow builds no nested extension type from Python values, so JSON is built as strings and cast.
         json_list, string_list = pa.list_(pa.json_()), pa.list_(pa.string())
         plain = pa.schema([field.with_type(string_list) if field.type == json_list else field for field in schema])
-        remaining = iter(rows)
-        with pq.ParquetWriter(self._output.path(self._prefix + name), schema, compression="zstd") as writer:
+        remaining, path = iter(rows), self._output.path(self._prefix + name)
+        with pq.ParquetWriter(path, schema, compression="zstd") as writer:
             while batch := list(islice(remaining, _ROWS_PER_BATCH)):
                 writer.write_table(pa.Table.from_pylist(batch, plain).cast(schema))
+        return path
 
     def json_lines(self, name: str, sources: Sequence[Row], convert: Callable[[Row], Mapping[str, object]]) -> None:
         """Writes the rows, with `images` where any has one, and copies those pictures beside them."""

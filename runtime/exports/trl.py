@@ -1,6 +1,7 @@
 """A Hugging Face dataset with its pictures inside, in the layout of TRL's trainers."""
 
 import base64
+import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,16 +34,24 @@ _RL |= {"pass_rate": pa.float64(), "exploration": pa.float64()}
 
 def write(data: ExportData, folder: Folder) -> None:
     configs = {"sft": {"train": data.sft} if data.sft else {}, "rl": data.questions()}
+    contents = hashlib.sha256()
     for config, splits in configs.items():
         schema = _schema(_SFT if config == "sft" else _RL, any(map(has_pictures, splits.values())))
         for split, rows in splits.items():
-            folder.parquet(_file(config, split), schema, (_row(row, config, data) for row in rows))
+            path = folder.parquet(_file(config, split), schema, (_row(row, config, data) for row in rows))
+            with path.open("rb") as file:
+                contents.update(hashlib.file_digest(file, "sha256").digest())
     header = {
         "pretty_name": data.name,
         "task_categories": ["question-answering"],
         "tags": ["agent", "tool-use", "synthetic", "unibrowse"],
         "configs": [
-            {"config_name": config, "data_files": [{"split": split, "path": _file(config, split)} for split in splits]}
+            {
+                "config_name": config,
+                # `datasets` caches a folder by its name and its configs, so without this it would load an earlier run.
+                "description": f"Contents {contents.hexdigest()[:16]}",
+                "data_files": [{"split": split, "path": _file(config, split)} for split in splits],
+            }
             for config, splits in configs.items()
             if splits
         ],

@@ -40,6 +40,13 @@ def test_questions_load_by_split(export, load):
     assert shown["images"][0].size == (96, 64) and splits["test"][0]["pass_rate"] is None
 
 
+def test_another_export_is_not_read_from_the_cache_of_the_last(export, load, tmp_path):
+    for run, answer in (("first", "Lima"), ("second", "Oslo")):
+        (tmp_path / run).mkdir()
+        folder = export("trl", to=f"{run}/trl", sft=[PLAIN | {"answer": answer}], rl=[TEXT | {"answer": answer}])
+        assert [load(folder, config)["train"][0]["answer"] for config in ("sft", "rl")] == [answer, answer]
+
+
 def test_text_alone_has_no_images_column(export, load):
     folder = export("trl", sft=[PLAIN], rl=[TEXT], held_out=HELD_OUT[:1])
     assert all("images" not in load(folder, config)["train"].column_names for config in ("sft", "rl"))
