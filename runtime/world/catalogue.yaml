@@ -36,8 +36,8 @@ link:
     names: [country]
   located in the administrative territorial entity:
     id: P131
-    phrase: lies in the administrative territory of {}
-    reverse_phrase: has {} in its administrative territory
+    phrase: lies within the territory of {}
+    reverse_phrase: has {} within its territory
     transitive: true
     object_noun: place
   contains the administrative territorial entity:
@@ -120,7 +120,7 @@ link:
     reverse_phrase: is [the|a] country of origin of {}
     object_noun: country
     names: [origin country]
-  applies to jurisdiction: {id: P1001, phrase: "belongs to or covers the jurisdiction of {}"}
+  applies to jurisdiction: {id: P1001, phrase: "is a body, office or law of {}"}
   located in or next to body of water: {id: P206, phrase: "lies in or beside the waters of {}", subject_noun: place}
   located in/on physical feature: {id: P706, phrase: "lies on the terrain of {}", names: [located on terrain feature]}
   located in time zone: {id: P421, phrase: "keeps the time of {}", object_noun: time zone, names: [time zone, timezone]}

@@ -1,8 +1,11 @@
 """The command line, as a user meets it."""
 
 import json
+import re
 import sqlite3
 import struct
+import subprocess
+import sys
 import tomllib
 import zlib
 from collections import Counter
@@ -17,7 +20,7 @@ import unibrowse
 ROOT = Path(__file__).parents[2]
 
 
-def test_init_compile_run(tmp_path, store):
+def test_init_compile_run_gives_what_the_manual_shows(tmp_path, store):
     assert cli(tmp_path, "init").returncode == 0
     compiled = cli(tmp_path, "compile")
     assert "quotas: image_to_text=60, text=80, text_to_image=60" in compiled.stdout
@@ -29,6 +32,13 @@ def test_init_compile_run(tmp_path, store):
     assert results.summary["calls"] == {"model": {"paid": 0, "cached": 0}, "web": {"paid": 0, "cached": 0}}
     assert all(next(results.rows(name))["question_id"] for name in ("trajectories", "sft"))
     assert next(results.rows("rl"))["exploration"] > 0
+
+    shown = re.findall(r"^\| `(\w+)`[^|]*\| (.+?) \| .+ \| (.+?) \|$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert len(shown) == 3 and set(shown) <= {(q.mode, q.question, q.answer) for q in results.questions()}
+    (tmp_path / ".unibrowse").symlink_to(store)
+    for page in ("questions", "python"):
+        for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL):
+            subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True, capture_output=True)
 
 
 def test_init_keeps_an_edited_spec(tmp_path):
