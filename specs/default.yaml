@@ -22,7 +22,7 @@ split: {train: 0.8, validation: 0.1, test: 0.1}
 # models:
 #   main: {base_url: "http://127.0.0.1:8000/v1", model: my-model, api_key_env: MY_KEY}
 
-cold_start: {agent: scripted, count: 60}          # the teacher's trajectories, in sft.jsonl
+cold_start: {agent: scripted}                     # the teacher's trajectories, in sft.jsonl
 rollouts: {agent: scripted, per_question: 8}      # the student's, which decide what goes in rl.jsonl
 select: {keep: exploration >= 0.5}
 

@@ -106,6 +106,8 @@ class Questions:
                 job.output.copy(name, job.store.picture(PurePosixPath(name).name))
             for name in filter(None, (item.picture for item in question.evidence)):
                 job.output.copy(name, job.world.picture_file(PurePosixPath(name).name))
+        if (more := len(made) - job.spec.questions.count) > 0:
+            job.notes.append(f"{more:,} more questions were drawn to meet cold_start.count or select.count")
         walk = {"in": self._walks, "out": self._tried}
         job.funnel = {"walk": walk, **self._pipeline.funnel(), "questions": {"out": len(made)}, **job.funnel}
         spread = {

@@ -70,6 +70,7 @@ def test_exact_counts_draw_more_questions_at_any_concurrency(tmp_path, company):
     one, many, topped_up = go("one", 1, 15), go("many", 50, 15), go("more", 50, 70)
     assert (one.summary["sft"], one.summary["rl"], topped_up.summary["sft"]) == (15, 9, 70)
     assert {row["question_id"] for row in one.rows("trajectories")} <= {question.id for question in one.questions()}
+    assert f"{len(one.questions()) - 10} more questions were drawn" in " ".join(one.summary["notes"])
     assert output_bytes(one.folder) == output_bytes(many.folder)
     assert list(topped_up.rows("rl")) == list(one.rows("rl"))
     assert list(topped_up.rows("sft"))[:15] == list(one.rows("sft"))
