@@ -61,7 +61,7 @@ class RandomWalk:
             question = None
             while question is None or question.id in seen:
                 if (chain := self._walk(depth)) and self._prover.proves(chain) and self._is_good(chain):
-                    question = self._composer.compose(chain, None, "text", WHOLE_WORLD, (), self._rng)
+                    question = self._composer.compose(chain, None, "text", WHOLE_WORLD, self._rng)
             seen.add(question.id)
             yield question
 

@@ -9,6 +9,12 @@ from typing import Any
 Message = dict[str, Any]
 
 IMAGES_FOLDER = "images"
+BYTES_PER_TOKEN = 3
+_TOKENS_PER_PICTURE = 400
+
+
+def picture_name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def content(text: str, pictures: Sequence[str] = ()) -> str | list[dict[str, Any]]:
@@ -26,4 +32,10 @@ def text_of(message: Message) -> str:
 def pictures_of(message: Message) -> list[str]:
     parts = message.get("content") or ""
     urls = () if isinstance(parts, str) else (part["image_url"]["url"] for part in parts if "image_url" in part)
-    return [url.rpartition("/")[2] for url in urls]
+    return list(map(picture_name, urls))
+
+
+def estimated_tokens(message: Message) -> int:
+    """On the high side for English, and about right for Chinese."""
+    text = text_of(message) + "".join(call["function"]["arguments"] for call in message.get("tool_calls") or ())
+    return 4 + len(text.encode()) // BYTES_PER_TOKEN + _TOKENS_PER_PICTURE * len(pictures_of(message))

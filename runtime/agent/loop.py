@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from ...compiler.agent_spec import EpisodesSpec
-from ..messages import Message, content, pictures_of, text_of
+from ..messages import BYTES_PER_TOKEN, content, estimated_tokens
 from ..web.reply import Reply
 from .episode import Ending, Episode, Step
 from .policy import ContextFull, Outage, Policy, Task
 from .prompting import opening
 
 MOST_CALLS_PER_TURN = 8
-_BYTES_PER_TOKEN = 3
-_TOKENS_PER_PICTURE = 400
 _TOO_MANY_CALLS = Reply(f"Error: a turn may make {MOST_CALLS_PER_TURN} calls at most. Send this again.", is_error=True)
 
 
@@ -27,7 +25,7 @@ class Tools(Protocol):
 async def play(task: Task, sample: int, policy: Policy, tools: Tools, limits: EpisodesSpec) -> Episode:
     player = policy.start(task, sample, tools.schemas)
     messages, steps = opening(task), list[Step]()
-    tokens = sum(map(estimated_tokens, messages)) + len(str(tools.schemas)) // _BYTES_PER_TOKEN
+    tokens = sum(map(estimated_tokens, messages)) + len(str(tools.schemas)) // BYTES_PER_TOKEN
 
     def ending(how: Ending, outage: str | None = None) -> Episode:
         return Episode(messages, steps, how, tokens, outage)
@@ -62,9 +60,3 @@ async def _replies(calls: Sequence[dict[str, Any]], tools: Tools) -> list[Reply]
     ]
     replies = [await pending[0]] if len(pending) == 1 else await asyncio.gather(*pending)
     return replies + [_TOO_MANY_CALLS] * (len(calls) - len(replies))
-
-
-def estimated_tokens(message: Message) -> int:
-    """On the high side for English, and about right for Chinese."""
-    text = text_of(message) + "".join(call["function"]["arguments"] for call in message.get("tool_calls") or ())
-    return 4 + len(text.encode()) // _BYTES_PER_TOKEN + _TOKENS_PER_PICTURE * len(pictures_of(message))

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 from typing import Any, Protocol, Self
 
-from ..messages import Message
+from ..messages import Message, picture_name
 from ..questions.question import Question, WordedClue
 
 
@@ -27,7 +26,7 @@ class Task:
         return cls(
             question.id,
             question.question,
-            tuple(PurePosixPath(image).name for image in question.images),
+            tuple(picture_name(image) for image in question.images),
             # A picture's pattern lists the entities that it shows.
             tuple(replace(clue, sparql="") for clue in question.clues),
             question.attribute,

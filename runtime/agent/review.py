@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 import orjson
 
-from ..messages import Message, pictures_of, text_of
+from ..messages import Message, picture_name, pictures_of, text_of
 from ..questions.question import Question
 from .answers import is_tagged, normalised
 from .episode import Episode, Step
@@ -90,7 +89,7 @@ def _loops(episode: Episode) -> bool:
 
 def _uses_picture(question: Question, episode: Episode) -> bool:
     """It searched by the picture or a crop of it, or knew what it shows before any reply said so."""
-    pictures = {PurePosixPath(image).name for image in question.images}
+    pictures = {picture_name(image) for image in question.images}
     for arguments, reply, step in _exchanges(episode):
         if any(name in arguments for name in pictures):
             if step.tool == "reverse_image_search" and step.evidence:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from ...compiler.agent_spec import EpisodesSpec
 from ..agent.policy import Task
 from ..agent.prompting import opening
-from ..messages import IMAGES_FOLDER, Message
+from ..messages import IMAGES_FOLDER, Message, picture_name
 
 Row = dict[str, Any]
 
@@ -40,7 +40,7 @@ class ExportData:
 
 
 def prompt_of(question: Row) -> list[Message]:
-    names = tuple(PurePosixPath(path).name for path in question["images"])
+    names = tuple(picture_name(path) for path in question["images"])
     return opening(Task(question["id"], question["question"], names))
 
 

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ..agent.loop import estimated_tokens
-from ..messages import Message, pictures_of, text_of
+from ..messages import BYTES_PER_TOKEN, Message, estimated_tokens, pictures_of, text_of
 from ..store import Store
 
 
@@ -33,7 +32,7 @@ class Conversation:
         self.call_ids: set[str] = set()
         self.shape = Shape(bool(tools), has_pictures=False, has_history=False)
         schemas = orjson.dumps(list(tools))
-        self.estimated_tokens = len(schemas) // 3
+        self.estimated_tokens = len(schemas) // BYTES_PER_TOKEN
         self._hash = hashlib.sha256(schemas)
 
     @property

@@ -10,7 +10,7 @@ import orjson
 from ...compiler.agent_spec import ModelSpec
 from ..agent.policy import ContextFull, Outage
 from ..calls import Billed, Calls
-from ..messages import Message
+from ..messages import BYTES_PER_TOKEN, Message
 from ..store import Store, key_of
 from .answers import assistant_message, token_count
 from .budget import Bill
@@ -105,7 +105,7 @@ class Endpoint:
         unlisted = token_count(usage, "total_tokens") - prompt if prompt else 0
         completion = max(token_count(usage, "completion_tokens"), unlisted)
         if not prompt:
-            prompt, completion = estimated_prompt, completion or len(orjson.dumps(answer.message)) // 3
+            prompt, completion = estimated_prompt, completion or len(orjson.dumps(answer.message)) // BYTES_PER_TOKEN
         cached = token_count(usage, "prompt_tokens_details", "cached_tokens")
         cached = min(prompt, cached or token_count(usage, "prompt_cache_hit_tokens"))
         reasoning = token_count(usage, "completion_tokens_details", "reasoning_tokens")

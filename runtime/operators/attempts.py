@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Any
 
 import orjson
@@ -16,7 +15,7 @@ from ..agent.loop import Tools, play
 from ..agent.policy import Policy, Task
 from ..agent.review import Review, review
 from ..job import Job
-from ..messages import IMAGES_FOLDER, pictures_of
+from ..messages import IMAGES_FOLDER, picture_name, pictures_of
 from ..questions.question import Question
 from ..spool import Spool
 from ..store import key_of
@@ -67,7 +66,7 @@ class Attempts:
         job = self._job
         episode = await play(Task.of(question), sample, self._policy(spec.agent), self._tools, spec)
         asked = (item.picture for item in question.evidence if item.picture and item.layer)
-        files = (job.world.picture_file(PurePosixPath(path).name) for path in asked)
+        files = (job.world.picture_file(picture_name(path)) for path in asked)
         return episode, review(question, episode, {picture_address(job.store.hash_of(file)) for file in files})
 
     async def _scripted(self, question: Question, sample: int, spec: EpisodesSpec) -> tuple[Episode, Review]:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import PurePosixPath
 from typing import Any
 
 from ...compiler.agent_spec import SelectSpec
 from ..exports.data import ExportData
 from ..exports.writing import write_exports
 from ..job import Job
+from ..messages import picture_name
 from ..output import json_lines
 from ..questions.question import Question
 from ..spool import Spool
@@ -54,7 +54,7 @@ def _export(job: Job, kept: dict[str, list[Row]], questions: Sequence[Question])
         rl=kept.get("rl", ()),
         held_out=[asdict(question) for question in questions if question.split != "train"],
         tools=SCHEMAS,
-        picture=lambda path: job.store.picture(PurePosixPath(path).name),
+        picture=lambda path: job.store.picture(picture_name(path)),
         credits=job.world.credits,
         picture_credits=sorted({picture.credit for picture in job.world.gallery.pictures} - {""}),
         limits=max(filter(None, (spec.rollouts, spec.cold_start)), key=lambda limits: limits.max_context),

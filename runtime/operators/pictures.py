@@ -1,9 +1,8 @@
 """Gives a question the disguised picture that it is shown with."""
 
 from dataclasses import replace
-from pathlib import PurePosixPath
 
-from ..messages import IMAGES_FOLDER
+from ..messages import IMAGES_FOLDER, picture_name
 from ..questions.question import Question
 from .operator import Context, Operator
 
@@ -12,7 +11,7 @@ class ShowPicture(Operator):
     async def process(self, question: Question, context: Context) -> Question:
         from ..pictures.disguise import disguise
 
-        given = (PurePosixPath(item.picture).name for item in question.evidence if item.picture and item.layer == 0)
+        given = (picture_name(item.picture) for item in question.evidence if item.picture and item.layer == 0)
         shown = (disguise(context.world.picture_file(name), context.random()) for name in given)
         names = (context.store.keep_picture(content, ".jpg") for content in shown)
         return replace(question, images=tuple(f"{IMAGES_FOLDER}/{name}" for name in names))

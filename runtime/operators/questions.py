@@ -4,12 +4,12 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import PurePosixPath
 from typing import Any
 
 from ...compiler.plan import digest
 from ..intake import Intake, Numbered
 from ..job import Job
+from ..messages import picture_name
 from ..output import json_lines
 from ..questions.domains import find_domains
 from ..questions.question import Question
@@ -32,7 +32,7 @@ class Questions:
         self._walks = 0
         self._pipeline = Pipeline(operators, job)
         self._intake = Intake(self._split_slots(), self._process, spec.runtime.concurrency)
-        self._accepted = self._tried = 0
+        self._accepted = 0
         self._slots = spec.questions.count
         self._lock = asyncio.Lock()
         self._kept = 0
@@ -59,7 +59,6 @@ class Questions:
 
     async def _process(self, candidate: Numbered) -> Question | None:
         question = await self._pipeline(*candidate)
-        self._tried += 1
         self._accepted += question is not None
         self._job.on_progress("questions", self._accepted, max(self._accepted, self._job.spec.questions.count))
         return question
@@ -103,12 +102,12 @@ class Questions:
         job.output.write("rejected.jsonl", json_lines([*self._pipeline.rejected(), *job.rejected]))
         for question in made:
             for name in question.images:
-                job.output.copy(name, job.store.picture(PurePosixPath(name).name))
+                job.output.copy(name, job.store.picture(picture_name(name)))
             for name in filter(None, (item.picture for item in question.evidence)):
-                job.output.copy(name, job.world.picture_file(PurePosixPath(name).name))
+                job.output.copy(name, job.world.picture_file(picture_name(name)))
         if (more := len(made) - job.spec.questions.count) > 0:
             job.notes.append(f"{more:,} more questions were drawn to meet cold_start.count or select.count")
-        walk = {"in": self._walks, "out": self._tried}
+        walk = {"in": self._walks, "out": sum(lane.tried for lane in self._intake.lanes.values())}
         job.funnel = {"walk": walk, **self._pipeline.funnel(), "questions": {"out": len(made)}, **job.funnel}
         spread = {
             f"{field}s": dict(sorted(Counter(str(getattr(question, field)) for question in made).items()))

@@ -169,6 +169,6 @@ class Cell:
             if chain := self._walker.chain(walk, may_reuse=number >= _FRESH_WALKS and number % 2 == 0):
                 # Rare colours come first, so that guessing the commonest does not pay.
                 sight = min(unasked(chain), key=lambda sight: variety.uses_of(sight) + rng.random() / 5 if sight else 0)
-                if question := self._composer.compose(chain, sight, brief.mode, brief.domain, (), rng):
+                if question := self._composer.compose(chain, sight, brief.mode, brief.domain, rng):
                     return _Found(question, chain, sight)
         return None

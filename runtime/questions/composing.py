@@ -26,9 +26,7 @@ class Composer:
         self._world = world
         self._nouns = nouns
 
-    def compose(
-        self, layers: Chain, sight: Sight | None, mode: Mode, domain: str, gave_way: tuple[str, ...], rng: Random
-    ) -> Question | None:
+    def compose(self, layers: Chain, sight: Sight | None, mode: Mode, domain: str, rng: Random) -> Question | None:
         """None where the words would give something away, or could mean something that the proof does not."""
         if any(self._is_ambiguous(clue) for layer in layers for clue in layer.clues + layer.spares):
             return None
@@ -78,7 +76,7 @@ class Composer:
             sparql=query,
             checks=dict.fromkeys(CHECKS, True),
             scope=SCOPE,
-            gave_way=gave_way,
+            gave_way=(),
             evidence=tuple(evidence),
         )
 

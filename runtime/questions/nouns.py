@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..world.arrays import distinct
 from ..world.english import word_set
 from ..world.sets import Entities, set_of
 from ..world.world import CACHED, World
@@ -119,4 +120,4 @@ class Nouns:
         return Noun(_PLAINER.get(word, word), matches, step, type_)
 
     def _called(self, word: str) -> Entities:
-        return set_of(np.unique(np.concatenate([self._world.holders[step] for step in self._steps_implying[word]])))
+        return set_of(distinct(np.concatenate([self._world.holders[step] for step in self._steps_implying[word]])))

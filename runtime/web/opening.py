@@ -10,12 +10,10 @@ from ..world.world import World
 from .local import LocalWeb
 from .tools import Toolbox
 
-# The world's name already covers the code that matches pictures.
-_INDEXING_CODE = ("articles", "index", "local", "passages", "paths", "site", "terms", "titles")
-
 
 def open_web(world: World, store: Store) -> LocalWeb:
-    code = [store.hash_of(Path(__file__).with_name(f"{name}.py")) for name in _INDEXING_CODE]
+    # The world's name already covers the code that matches pictures.
+    code = store.hash_of_code(Path(__file__).parent)
     key = digest([world.folder.name, code, version("tantivy")])
     return LocalWeb(world, store.folder_for("webs", key, lambda folder: LocalWeb.build(world, folder)))
 

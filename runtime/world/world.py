@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 
 from ..pictures.gallery import Gallery
-from .arrays import Array, Groups, Strings, mapped, starts_of
+from .arrays import Array, Groups, Strings, distinct, mapped, starts_of
 from .relations import Inverse, Relation
 from .sets import Entities, LazySet, set_of
 
@@ -111,7 +111,7 @@ class World:
     def neighbours_of_any(self, entities: Sequence[int], step: int) -> Entities:
         if len(entities) == 1:
             return self.neighbours(entities[0], step)
-        return set_of(np.unique(np.concatenate([self.reached(entity, step) for entity in entities])))
+        return set_of(distinct(np.concatenate([self.reached(entity, step) for entity in entities])))
 
     def links(self, entity: int) -> Iterator[tuple[int, Array]]:
         """Each step that can be taken from the entity, and where it leads."""
