@@ -8,8 +8,8 @@ for question in unibrowse.run(plan).questions():
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .compiler.bill import Bill, bill
-from .compiler.diffing import Diff, diff
+from .compiler.cost.bill import Bill, bill
+from .compiler.cost.diffing import Diff, diff
 from .compiler.errors import BadInput, UnibrowseError
 from .compiler.load import LoadedSpec, load
 from .compiler.lower import lower as compile

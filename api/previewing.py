@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .compiler.agent_spec import BudgetSpec
-from .compiler.bill import Bill, bill, total_of
+from .compiler.cost.bill import Bill, bill, total_of
 from .compiler.lower import lower
 from .compiler.marks import CHECKPOINTS
 from .compiler.plan import Plan

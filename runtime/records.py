@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from ..compiler.measures import Measure, Tally
+from ..compiler.cost.measures import Measure, Tally
 from ..compiler.plan import Plan, digest
 from ..compiler.saving import write_atomically
 

@@ -2,7 +2,7 @@ import pytest
 from worlds import cli, write_spec
 
 import unibrowse
-from unibrowse.compiler.spans import Span
+from unibrowse.compiler.cost.spans import Span
 
 MAIN = {"base_url": "http://127.0.0.1:9/v1", "model": "m"}
 WORDED = {"world": {"builtin": "atlas"}, "questions": {"count": 1000}, "wording": {"model": "main"}}

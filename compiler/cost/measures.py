@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from .agent_spec import ModelSpec
-from .plan import Plan, digest
+from ..agent_spec import ModelSpec
+from ..plan import Plan, digest
 
 SIEVES = {"cold_start": "cold_start", "rollouts": "select"}
 """The steps that work through a pool of questions, each with the step that says which are kept."""

@@ -6,9 +6,9 @@ sample's questions needed and did not share (Good and Turing's estimate), and th
 
 from math import exp, hypot, log, sqrt
 
+from ..verify_spec import SCREENED_AT_ONCE
 from .measures import SIEVES, Measure, Tally
 from .spans import Span
-from .verify_spec import SCREENED_AT_ONCE
 
 _ERRORS = 2.2
 """Standard errors to each side, in a large sample."""

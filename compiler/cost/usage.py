@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from .agent_spec import Limits
+from ..agent_spec import Limits
+from ..load import LoadedSpec
+from ..marks import CHECKPOINTS, SCRIPTED
+from ..quotas import quotas
+from ..spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
+from ..verify_spec import SCREENED_AT_ONCE
+from ..web_spec import Browses
 from .amounts import Amounts, share_of
-from .load import LoadedSpec
-from .marks import CHECKPOINTS, SCRIPTED
-from .quotas import quotas
 from .spans import Span
-from .spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
-from .verify_spec import SCREENED_AT_ONCE
-from .web_spec import Browses
 
 _TOKENS_PER_CHARACTER = Span(1 / 5, 1 / 4, 1 / 3)
 _PICTURE = Span(80, 500, 1500)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ..plan import Plan
+from ..spec import Spec
+from ..tables import table
 from .calibration import Calibration, Forecast
 from .measures import SIEVES, Measure, payee_of
-from .plan import Plan
 from .spans import Span
-from .spec import Spec
-from .tables import table
 from .usage import Use
 
 AMOUNTS = ("model calls", "tokens in", "tokens out", "web calls", "cost", "likely")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp, sqrt
 
+from ..fingerprints import counts_of, fingerprints
+from ..plan import Plan
 from .amounts import amounts
 from .extrapolation import further_calls, unseen_calls
-from .fingerprints import counts_of, fingerprints
 from .measures import SIEVES, Measure, Tally, decider_of, payee_of
-from .plan import Plan
 from .spans import Span
 from .usage import Usage, Use
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil, floor
 
+from ..quotas import next_round
+from ..spec import Spec
 from .extrapolation import leeway
 from .measures import Measure
-from .quotas import next_round
 from .spans import Span
-from .spec import Spec
 
 _TRIES = {"cold_start": Span(1, 1.8, 4), "rollouts": Span(1, 2.5, 6)}
 """Questions that go into a step for each that it keeps, until that is measured."""

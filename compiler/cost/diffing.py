@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..edits import Edit, at_prices_of, contents_for, edits
+from ..fingerprints import counts_of, fingerprints
+from ..plan import Plan
+from ..tables import table
 from .bill import AMOUNTS, Line, bill, total_of
-from .edits import Edit, at_prices_of, contents_for, edits
-from .fingerprints import counts_of, fingerprints
 from .measures import Measure, decider_of
-from .plan import Plan
 from .spans import Span
-from .tables import table
 
 Verdict = Literal["new", "changed", "follows", "goes on", "removed"]
 
