@@ -12,8 +12,8 @@ from .compiler.cost.bill import Bill, bill
 from .compiler.cost.diffing import Diff, diff
 from .compiler.errors import BadInput, UnibrowseError
 from .compiler.load import LoadedSpec, load
-from .compiler.lower import lower as compile
-from .compiler.plan import Plan
+from .compiler.planning.lower import lower as compile
+from .compiler.planning.plan import Plan
 from .runtime.records import measures
 
 if TYPE_CHECKING:

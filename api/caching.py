@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from .compiler.errors import BadInput, Problem, UnibrowseError
-from .compiler.plan import Plan
+from .compiler.planning.plan import Plan
 from .runner import to_completion
 from .runtime.packing import read_pack, write_pack
 from .runtime.records import DEFAULT_STORE, keys_file, keys_in

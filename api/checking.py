@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from .compiler.errors import UnibrowseError
-from .compiler.plan import Plan
-from .compiler.uses import model_needs
+from .compiler.planning.needs import model_needs
+from .compiler.planning.plan import Plan
 from .runner import to_completion
 from .runtime.operators.loading import users_operators
 from .runtime.questions.domains import find_domains

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from .compiler.agent_spec import BudgetSpec
 from .compiler.cost.bill import Bill, bill, total_of
-from .compiler.lower import lower
-from .compiler.marks import CHECKPOINTS
-from .compiler.plan import Plan
+from .compiler.planning.lower import lower
+from .compiler.planning.plan import Plan
+from .compiler.sections.agent import BudgetSpec
+from .compiler.sections.marks import CHECKPOINTS
 from .compiler.spec import ExportSpec, Spec
 from .runner import run
 from .runtime.job import OnProgress

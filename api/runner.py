@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import orjson
 
 from .compiler.errors import UnibrowseError
-from .compiler.plan import Plan
+from .compiler.planning.plan import Plan
 from .runtime.execution.crew import Launcher
 from .runtime.execution.processes import Processes
 from .runtime.job import Job, OnProgress

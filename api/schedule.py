@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from .compiler.agent_spec import SelectSpec
+from .compiler.sections.agent import SelectSpec
 from .runtime.exports.data import ExportData
 from .runtime.exports.writing import write_exports
 from .runtime.job import Job

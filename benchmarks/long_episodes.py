@@ -23,7 +23,7 @@ import openai
 from peers.server import serving, stats
 from PIL import Image
 
-from unibrowse.compiler.agent_spec import EpisodesSpec, ModelSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec, ModelSpec
 from unibrowse.runtime.agent.endpoint_policy import EndpointPolicy
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task

@@ -17,8 +17,8 @@ from unittest.mock import patch
 import orjson
 
 from unibrowse.compiler.errors import Problem
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.compiler.spec import WorldSpec
-from unibrowse.compiler.web_spec import WebSpec
 from unibrowse.runtime.store import Store
 from unibrowse.runtime.web.index import Index
 from unibrowse.runtime.web.local import LocalWeb

@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from unibrowse.compiler.agent_spec import EpisodesSpec, ModelSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec, ModelSpec
 from unibrowse.runtime.agent.endpoint_policy import EndpointPolicy
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task

@@ -11,7 +11,7 @@ import unibrowse
 from ..compiler.errors import BadInput, Problem, UnibrowseError
 from ..compiler.fingerprints import counts_of, fingerprints
 from ..compiler.load import DEFAULT_SPEC
-from ..compiler.plan import Plan
+from ..compiler.planning.plan import Plan
 from ..compiler.tables import table
 from ..runtime.records import DEFAULT_STORE, keys_file, measure_files
 from .options import Overrides, SpecPath, StoreFolder

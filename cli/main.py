@@ -14,7 +14,7 @@ import unibrowse
 
 from ..compiler.errors import Problem, UnibrowseError
 from ..compiler.load import DEFAULT_SPEC
-from ..compiler.saving import require_saved, save
+from ..compiler.planning.saving import require_saved, save
 from .cache import cache
 from .diff import diff
 from .explain import explain
@@ -103,11 +103,11 @@ app.add_typer(cache, name="cache")
 def schema(markdown: Annotated[bool, typer.Option("--markdown", help="Print the page of keys.")] = False) -> None:
     """Print the spec's JSON Schema, for editors."""
     if markdown:
-        from ..compiler.reference import reference
+        from ..compiler.describing.reference import reference
 
         print(reference(), end="")
         return
-    from ..compiler.schema import json_schema
+    from ..compiler.describing.schema import json_schema
 
     print(json.dumps(json_schema(), indent=2))
 

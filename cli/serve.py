@@ -10,7 +10,7 @@ import typer
 from ..compiler.errors import BadInput, Problem
 from ..compiler.load import DEFAULT_SPEC, LoadedSpec, load
 from ..compiler.secrets import quoted
-from ..compiler.web_spec import WebKind
+from ..compiler.sections.web import WebKind
 from ..runtime.web.address import DEFAULT_PORT
 from .options import Overrides, SpecPath, StoreFolder
 

@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from .fingerprints import Contents, fingerprints, hash_of, with_contents
-from .lower import lower
-from .paths import with_value
-from .plan import Plan, briefly, digest
+from .planning.lower import lower
+from .planning.plan import Plan, briefly, digest
 from .secrets import masked
-from .tree import Keys
+from .source.paths import with_value
+from .source.tree import Keys
 
 _MIXES = (("questions", "modes"), ("questions", "depth"))
 _LONGEST = 70

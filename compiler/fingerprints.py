@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .plan import Plan, digest
+from .planning.plan import Plan, digest
 from .prompts import built_in_prompts
 from .spec import Spec
 

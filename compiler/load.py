@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .checks import cross_problems, expression_problems
-from .conflicts import conflicts
+from .checks.conflicts import conflicts
+from .checks.references import cross_problems, expression_problems
+from .checks.training import base_conflicts
+from .checks.validation import validated
 from .errors import BadInput, Problem
-from .layers import OVERRIDE, Layers
-from .marks import NamesModel, marked
-from .paths import missing_files, paths_from, with_paths_from
 from .prompts import read_prompts, unknown_prompts
+from .sections.marks import NamesModel, marked
+from .source.layers import OVERRIDE, Layers
+from .source.paths import missing_files, paths_from, with_paths_from
+from .source.tree import Node
 from .spec import Spec
-from .train_conflicts import base_conflicts
-from .tree import Node
-from .validation import validated
 
 DEFAULT_SPEC = "specs/default.yaml"
 

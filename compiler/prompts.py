@@ -8,7 +8,7 @@ from pathlib import Path
 from .errors import BadInput, Problem
 from .hints import suggestion
 from .secrets import quoted
-from .tree import Node
+from .source.tree import Node
 
 _LONGEST = 1_000_000
 

@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from .agent_spec import BudgetSpec, ColdStartSpec, JudgeSpec, ModelSpec, RolloutsSpec, SelectSpec, WordingSpec
-from .enrich_spec import EnrichSpec
-from .eval_spec import BenchmarkSpec, EvalSpec
-from .explore_spec import EvolveSpec, ExploreSpec
-from .fields import (
+from .sections.agent import BudgetSpec, ColdStartSpec, JudgeSpec, ModelSpec, RolloutsSpec, SelectSpec, WordingSpec
+from .sections.enrich import EnrichSpec
+from .sections.evaluation import BenchmarkSpec, EvalSpec
+from .sections.explore import EvolveSpec, ExploreSpec
+from .sections.fields import (
     WHOLE,
     Count,
     Depths,
@@ -24,15 +24,15 @@ from .fields import (
     check_total,
     listed,
 )
-from .fields import Mode as Mode
-from .marks import File, Files, FilesOrFolders
-from .runtime_spec import RuntimeSpec
-from .section import Section
-from .train_spec import TrainSpec
-from .tree import Keys
-from .verify_spec import VerifySpec, VisionSpec
-from .web_spec import Browses, WebSpec
-from .wikidata_spec import WikidataSpec
+from .sections.fields import Mode as Mode
+from .sections.marks import File, Files, FilesOrFolders
+from .sections.runtime import RuntimeSpec
+from .sections.section import Section
+from .sections.train import TrainSpec
+from .sections.verify import VerifySpec, VisionSpec
+from .sections.web import Browses, WebSpec
+from .sections.wikidata import WikidataSpec
+from .source.tree import Keys
 
 WHOLE_WORLD = "all"
 """The one domain of a spec that names none."""

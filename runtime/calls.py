@@ -11,8 +11,8 @@ from typing import Any, Literal, NoReturn
 
 import orjson
 
-from ..compiler.agent_spec import BudgetSpec
 from ..compiler.errors import UnibrowseError
+from ..compiler.sections.agent import BudgetSpec
 from .meter import Meter
 from .models.budget import Bill, Budget
 from .store import Store, key_of

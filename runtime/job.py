@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..compiler.marks import SCRIPTED
-from ..compiler.plan import Plan
+from ..compiler.planning.plan import Plan
+from ..compiler.sections.marks import SCRIPTED
 from ..compiler.spec import Spec
 from .agent.endpoint_policy import EndpointPolicy
 from .agent.policy import Policy

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..compiler.marks import SCRIPTED
+from ..compiler.sections.marks import SCRIPTED
 from .calls import PAID_KINDS
 from .packing import pictures_in
 from .records import FOLDER as RECORDS

@@ -10,8 +10,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..compiler.cost.measures import Measure, Tally
-from ..compiler.plan import Plan, digest
-from ..compiler.saving import write_atomically
+from ..compiler.planning.plan import Plan, digest
+from ..compiler.planning.saving import write_atomically
 
 DEFAULT_STORE = ".unibrowse"
 FOLDER = "runs"

@@ -17,7 +17,7 @@ import orjson
 from filelock import FileLock
 
 from ..compiler.errors import BadInput, Problem
-from ..compiler.saving import write_atomically
+from ..compiler.planning.saving import write_atomically
 
 FORMAT_VERSION = 1
 _LARGE_FILE = 32_000_000

@@ -5,7 +5,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from ..compiler import plan
+from .. import compiler
+from ..compiler.planning.plan import digest
 from .store import Store
 
 
@@ -16,4 +17,4 @@ def versions() -> dict[str, str]:
 
 
 def code_hash(store: Store) -> str:
-    return plan.digest([store.hash_of_code(Path(plan.__file__).parent, Path(__file__).parent), versions()])
+    return digest([store.hash_of_code(Path(compiler.__file__).parent, Path(__file__).parent), versions()])

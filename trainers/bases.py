@@ -6,9 +6,9 @@ from pathlib import Path
 import orjson
 
 from ..compiler.errors import BadInput, UnibrowseError
-from ..compiler.plan import digest
+from ..compiler.planning.plan import digest
 from ..compiler.secrets import quoted
-from ..compiler.train_spec import TrainSpec
+from ..compiler.sections.train import TrainSpec
 from ..runtime.services import Services
 from ..runtime.store import Store, key_of
 from .configs import ModelConfig

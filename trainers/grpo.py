@@ -11,7 +11,7 @@ from trl.trainer.grpo_config import GRPOConfig
 from trl.trainer.grpo_trainer import GRPOTrainer
 
 from ..compiler.errors import UnibrowseError
-from ..compiler.train_spec import GrpoSpec
+from ..compiler.sections.train import GrpoSpec
 from .chat import Chat
 from .fitting import fit, model_to_train, plain_model, settings
 from .link import Link

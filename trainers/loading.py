@@ -8,7 +8,7 @@ from safetensors import safe_open
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText
 from transformers.utils import logging
 
-from ..compiler.train_spec import Precision
+from ..compiler.sections.train import Precision
 from .configs import ModelConfig
 
 

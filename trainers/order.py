@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from ..compiler.train_spec import TrainSpec
+from ..compiler.sections.train import TrainSpec
 
 Step = Literal["sft", "grpo"]
 

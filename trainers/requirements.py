@@ -5,12 +5,12 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..compiler.conflict import Conflict
+from ..compiler.checks.conflict import Conflict
+from ..compiler.checks.training import picture_conflicts
 from ..compiler.errors import BadInput
 from ..compiler.secrets import quoted
+from ..compiler.sections.train import TINY, TrainSpec
 from ..compiler.spec import Spec
-from ..compiler.train_conflicts import picture_conflicts
-from ..compiler.train_spec import TINY, TrainSpec
 from ..runtime.services import Services
 from ..runtime.store import Store, key_of
 from .bases import base_folder, hash_of_model

@@ -5,7 +5,7 @@ import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..compiler.train_spec import TrainSpec
+from ..compiler.sections.train import TrainSpec
 from .vllm_server import VllmServer
 
 if TYPE_CHECKING:

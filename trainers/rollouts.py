@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from ..compiler.train_spec import GrpoSpec, StageSpec
+from ..compiler.sections.train import GrpoSpec, StageSpec
 from ..runtime.agent.answers import is_tagged
 from ..runtime.agent.episode import Episode
 from ..runtime.agent.loop import play

@@ -9,7 +9,7 @@ from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
 
 from ..compiler.errors import UnibrowseError
-from ..compiler.train_spec import SftSpec
+from ..compiler.sections.train import SftSpec
 from .chat import Chat
 from .fitting import fit, model_to_train, settings
 from .link import Link

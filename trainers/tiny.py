@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ..compiler.plan import digest
+from ..compiler.planning.plan import digest
 from ..runtime.job import Job
 
 TINY_CONTEXT = 32_768

@@ -14,9 +14,9 @@ import orjson
 from filelock import AsyncFileLock
 
 from ..compiler.errors import BadInput, UnibrowseError
-from ..compiler.plan import digest
+from ..compiler.planning.plan import digest
 from ..compiler.secrets import quoted
-from ..compiler.train_spec import TINY, GrpoSpec
+from ..compiler.sections.train import TINY, GrpoSpec
 from ..runtime.agent import loop
 from ..runtime.agent.episode import Ending, Episode
 from ..runtime.agent.judging import judge

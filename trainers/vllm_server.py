@@ -9,7 +9,7 @@ from pathlib import Path
 import aiohttp
 from packaging.version import Version
 
-from ..compiler.train_spec import TrainSpec, VllmSpec
+from ..compiler.sections.train import TrainSpec, VllmSpec
 from .configs import ModelConfig
 from .processes import Process
 

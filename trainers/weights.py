@@ -6,7 +6,7 @@ import torch
 from peft import LoraConfig, PeftModel
 from torch.distributed.tensor import DTensor
 
-from ..compiler.train_spec import LoraSpec
+from ..compiler.sections.train import LoraSpec
 
 _WRAPPED = ".base_layer"
 

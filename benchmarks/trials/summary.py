@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from common import MODEL, Trial, from_arguments, report
 
-from unibrowse.compiler.live_spec import SummarySpec
+from unibrowse.compiler.sections.live import SummarySpec
 from unibrowse.runtime.asking import Asker, NoAnswer
 from unibrowse.runtime.live.extraction import read_html
 from unibrowse.runtime.live.summary import Summary, summarise

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil, floor
 
-from ..quotas import next_round
+from ..planning.quotas import next_round
 from ..spec import Spec
 from .extrapolation import leeway
 from .measures import Measure

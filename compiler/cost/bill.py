@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..plan import Plan
+from ..planning.plan import Plan
 from ..spec import Spec
 from ..tables import table
 from .calibration import Calibration, Forecast

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import exp, sqrt
 
 from ..fingerprints import counts_of, fingerprints
-from ..plan import Plan
+from ..planning.plan import Plan
 from .amounts import amounts
 from .extrapolation import further_calls, unseen_calls
 from .measures import SIEVES, Measure, Tally, decider_of, payee_of

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..edits import Edit, at_prices_of, contents_for, edits
 from ..fingerprints import counts_of, fingerprints
-from ..plan import Plan
+from ..planning.plan import Plan
 from ..tables import table
 from .bill import AMOUNTS, Line, bill, total_of
 from .measures import Measure, decider_of

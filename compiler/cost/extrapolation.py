@@ -6,7 +6,7 @@ sample's questions needed and did not share (Good and Turing's estimate), and th
 
 from math import exp, hypot, log, sqrt
 
-from ..verify_spec import SCREENED_AT_ONCE
+from ..sections.verify import SCREENED_AT_ONCE
 from .measures import SIEVES, Measure, Tally
 from .spans import Span
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..agent_spec import ModelSpec
-from ..plan import Plan, digest
+from ..planning.plan import Plan, digest
+from ..sections.agent import ModelSpec
 
 SIEVES = {"cold_start": "cold_start", "rollouts": "select"}
 """The steps that work through a pool of questions, each with the step that says which are kept."""

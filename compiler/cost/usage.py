@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ..agent_spec import Limits
 from ..load import LoadedSpec
-from ..marks import CHECKPOINTS, SCRIPTED
-from ..quotas import quotas
+from ..planning.quotas import quotas
+from ..sections.agent import Limits
+from ..sections.marks import CHECKPOINTS, SCRIPTED
+from ..sections.verify import SCREENED_AT_ONCE
+from ..sections.web import Browses
 from ..spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
-from ..verify_spec import SCREENED_AT_ONCE
-from ..web_spec import Browses
 from .amounts import Amounts, share_of
 from .spans import Span
 

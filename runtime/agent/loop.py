@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from ...compiler.agent_spec import Limits
+from ...compiler.sections.agent import Limits
 from ..messages import BYTES_PER_TOKEN, content, estimated_tokens
 from ..web.reply import Reply
 from .episode import Ending, Episode, Step

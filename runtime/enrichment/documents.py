@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...compiler.plan import digest
+from ...compiler.planning.plan import digest
 from ..job import Job
 from ..web.articles import Articles
 from ..web.index import Index, build_index

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ...compiler.enrich_spec import EnrichSpec
+from ...compiler.sections.enrich import EnrichSpec
 from ..agent.policy import Outage
 from ..asking import MOST_UNREAD_IN_A_ROW, NoAnswer
 from ..evaluation.likeness import Features

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...compiler.errors import BadInput, Problem
-from ...compiler.eval_spec import BenchmarkSpec
+from ...compiler.sections.evaluation import BenchmarkSpec
 from ..pictures.files import PictureError, open_picture
 from ..seeds import random_for
 from ..services import Services

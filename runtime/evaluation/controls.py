@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...compiler.agent_spec import Limits
+from ...compiler.sections.agent import Limits
 from ..agent.answers import matches
 from ..agent.episode import Episode
 from ..agent.loop import play

@@ -7,10 +7,10 @@ from typing import Any
 
 import orjson
 
+from ...compiler.checks.evaluation import COMMONEST_ANSWER, WITHOUT_TOOLS, checkpoints_of
 from ...compiler.errors import UnibrowseError
-from ...compiler.eval_conflicts import COMMONEST_ANSWER, WITHOUT_TOOLS, checkpoints_of
-from ...compiler.eval_spec import EvalSpec
-from ...compiler.marks import SCRIPTED
+from ...compiler.sections.evaluation import EvalSpec
+from ...compiler.sections.marks import SCRIPTED
 from ..agent.judging import judge
 from ..agent.loop import play
 from ..agent.policy import Task

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import cycle
 
-from ...compiler.eval_spec import BenchmarkFormat
+from ...compiler.sections.evaluation import BenchmarkFormat
 
 
 def _digest(canary: bytes) -> bytes:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...compiler.errors import UnibrowseError
-from ...compiler.web_spec import WebSpec
+from ...compiler.sections.web import WebSpec
 from ..agent.loop import Tools
 from ..versions import code_hash
 from ..world.world import World

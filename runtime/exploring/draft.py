@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ...compiler.plan import digest
+from ...compiler.planning.plan import digest
 from ..enrichment.quotes import holds, is_on_page, text_of_page, words
 from ..questions.leaks import mentions
 from ..questions.question import Evidence, Question, Source

@@ -7,8 +7,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ...compiler.plan import digest
-from ...compiler.quotas import Apportioner
+from ...compiler.planning.plan import digest
+from ...compiler.planning.quotas import Apportioner
 from ...compiler.spec import WHOLE_WORLD, Mode, Spec
 from ..job import Job
 from ..questions.domains import find_domains

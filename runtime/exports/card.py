@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...compiler.marks import SCRIPTED
+from ...compiler.sections.marks import SCRIPTED
 from .data import ExportData, Row
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|#&~$!]|^[-+]")

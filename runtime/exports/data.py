@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...compiler.agent_spec import Limits
+from ...compiler.sections.agent import Limits
 from ..agent.policy import Task
 from ..agent.prompting import opening
 from ..messages import IMAGES_FOLDER, Message, picture_name

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...compiler.plan import digest
+from ...compiler.planning.plan import digest
 from ..pictures import matching
 from ..pictures.files import open_picture
 from ..web import titles

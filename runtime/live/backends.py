@@ -7,8 +7,8 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from ...compiler.errors import BadInput, Problem
-from ...compiler.live_spec import Engine as EngineName
-from ...compiler.live_spec import LiveSpec, ServiceSpec
+from ...compiler.sections.live import Engine as EngineName
+from ...compiler.sections.live import LiveSpec, ServiceSpec
 from ...compiler.spec import Spec
 from ..models.server import key_in
 from ..store import Store

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from weakref import finalize
 
-from ...compiler.plan import digest
+from ...compiler.planning.plan import digest
 from ..web.index import Entry, Index, build_index
 from ..web.passages import best_snippet, term_line
 from ..web.terms import telling, terms

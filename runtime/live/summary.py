@@ -4,7 +4,7 @@ import asyncio
 
 from pydantic import BaseModel
 
-from ...compiler.live_spec import SummarySpec
+from ...compiler.sections.live import SummarySpec
 from ..asking import Asker, in_json
 from ..web.passages import passage_scores, term_line
 from ..web.terms import telling, terms

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ...compiler.web_spec import WebSpec
+from ...compiler.sections.web import WebSpec
 from ..asking import NoAnswer
 from ..meter import Trails
 from ..store import Store

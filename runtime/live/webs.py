@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ...compiler.errors import BadInput
-from ...compiler.live_spec import LiveSpec
+from ...compiler.sections.live import LiveSpec
 from ..services import Services
 from ..web.web import Web
 from .addresses import Blocklist

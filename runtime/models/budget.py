@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from ...compiler.agent_spec import BudgetSpec
 from ...compiler.errors import UnibrowseError
+from ...compiler.sections.agent import BudgetSpec
 
 _TOKENS = ("prompt", "completion", "cached", "reasoning")
 

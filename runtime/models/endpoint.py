@@ -8,8 +8,8 @@ from typing import Any
 
 import orjson
 
-from ...compiler.agent_spec import ModelSpec
 from ...compiler.errors import UnibrowseError
+from ...compiler.sections.agent import ModelSpec
 from ..agent.policy import ContextFull, Outage
 from ..calls import Billed, Calls
 from ..messages import BYTES_PER_TOKEN, Message, content

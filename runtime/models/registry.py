@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-from ...compiler.agent_spec import ModelSpec
 from ...compiler.errors import BadInput, Problem, UnibrowseError, did_you_mean
+from ...compiler.sections.agent import ModelSpec
 from ..calls import Calls
 from ..store import Store
 from .endpoint import Endpoint

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ...compiler.agent_spec import ModelSpec
 from ...compiler.errors import BadInput, Problem
+from ...compiler.sections.agent import ModelSpec
 from ..calls import Calls
 from .outcomes import Answer, Failure, Kind
 from .window import Window

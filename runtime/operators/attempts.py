@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
-from ...compiler.agent_spec import EpisodesSpec, Limits
-from ...compiler.marks import SCRIPTED
+from ...compiler.sections.agent import EpisodesSpec, Limits
+from ...compiler.sections.marks import SCRIPTED
 from ...compiler.spec import Spec
 from ..agent.episode import Episode, Step
 from ..agent.judging import answer_of, judge

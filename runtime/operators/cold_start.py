@@ -1,7 +1,7 @@
 """The cold-start step: the teacher's trajectories that are fit for SFT."""
 
-from ...compiler.agent_spec import ColdStartSpec
-from ...compiler.marks import SCRIPTED
+from ...compiler.sections.agent import ColdStartSpec
+from ...compiler.sections.marks import SCRIPTED
 from ..job import Job
 from ..messages import IMAGES_FOLDER, pictures_of
 from ..questions.question import Question

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...compiler.marks import SCRIPTED
+from ...compiler.sections.marks import SCRIPTED
 from ...compiler.spec import Spec
 from ..enrichment.attributes import Attribute
 from ..enrichment.clues import as_clue, blurrings, is_outside

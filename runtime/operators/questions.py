@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...compiler.plan import digest
-from ...compiler.quotas import next_round
+from ...compiler.planning.plan import digest
+from ...compiler.planning.quotas import next_round
 from ...compiler.spec import WHOLE_WORLD
 from ..exploring.seeding import SeededSlots, walked_part
 from ..exploring.settling import Settling

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from statistics import fmean
 
-from ...compiler.agent_spec import RolloutsSpec, SelectSpec
-from ...compiler.expressions import evaluate, parse
-from ...compiler.marks import SCRIPTED
+from ...compiler.conditions.expressions import evaluate, parse
+from ...compiler.sections.agent import RolloutsSpec, SelectSpec
+from ...compiler.sections.marks import SCRIPTED
 from ..agent.exploration import exploration_degree
 from ..asking import NoAnswer
 from ..checking.second_answers import NO_SECOND_ANSWER, second_answer, wrong_answers

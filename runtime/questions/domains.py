@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...compiler.conditions.expressions import parse
 from ...compiler.errors import BadInput
-from ...compiler.expressions import parse
 from ...compiler.load import LoadedSpec
 from ...compiler.spec import WHOLE_WORLD, DomainSpec
 from ..world.arrays import Array

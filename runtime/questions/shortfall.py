@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ...compiler.quotas import quotas
+from ...compiler.planning.quotas import quotas
 from ...compiler.spec import Spec
 from .question import Question
 from .slots import Quota

@@ -9,7 +9,7 @@ from typing import Final, Literal
 import orjson
 from pydantic import TypeAdapter
 
-from ...compiler.saving import write_atomically
+from ...compiler.planning.saving import write_atomically
 from ...compiler.spec import Mode
 from .question import Question
 

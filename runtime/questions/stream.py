@@ -12,8 +12,8 @@ from random import Random
 
 import numpy as np
 
-from ...compiler.plan import digest
-from ...compiler.quotas import Apportioner
+from ...compiler.planning.plan import digest
+from ...compiler.planning.quotas import Apportioner
 from ...compiler.spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, Mode, Spec
 from ..pictures.gallery import Picture
 from ..seeds import random_for

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from ...compiler.expressions import Compare, leaves, parse
+from ...compiler.conditions.expressions import Compare, leaves, parse
 from ...compiler.spec import Spec
 from ..output import Output
 from ..results import Results

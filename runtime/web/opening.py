@@ -3,8 +3,8 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from ...compiler.plan import digest
-from ...compiler.web_spec import WebSpec
+from ...compiler.planning.plan import digest
+from ...compiler.sections.web import WebSpec
 from ..store import Store
 from ..world.world import World
 from .local import LocalWeb

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from ...compiler.web_spec import WebSpec
+from ...compiler.sections.web import WebSpec
 from .layout import inline
 from .web import BadCall
 

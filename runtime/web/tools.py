@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from ...compiler.web_spec import WebSpec
+from ...compiler.sections.web import WebSpec
 from ..pictures.files import PictureError
 from ..store import Store
 from .layout import inline, linked, quoted

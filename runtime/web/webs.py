@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ...compiler.web_spec import WebKind
+from ...compiler.sections.web import WebKind
 from ..output import Output
 from ..services import Services
 from ..world.world import World

@@ -6,8 +6,8 @@ from functools import reduce
 
 import numpy as np
 
+from ...compiler.conditions.expressions import OPERATORS, And, Compare, Expression, Fault, Has, Literal, Name, Not, Or
 from ...compiler.errors import did_you_mean
-from ...compiler.expressions import OPERATORS, And, Compare, Expression, Fault, Has, Literal, Name, Not, Or
 from .arrays import Array
 from .draft import pack_date
 from .relations import identifier

@@ -7,7 +7,7 @@ from os.path import relpath
 from pathlib import Path
 
 from ...compiler.load import LoadedSpec
-from ...compiler.plan import digest
+from ...compiler.planning.plan import digest
 from ..services import Services
 from ..store import Store
 from .atlas import PACKAGES, read_atlas

@@ -8,8 +8,8 @@ import pytest
 from worlds import run
 
 import unibrowse
-from unibrowse.compiler.agent_spec import EpisodesSpec
-from unibrowse.compiler.web_spec import WebSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import ContextFull, Outage, Task, Turn
 from unibrowse.runtime.agent.review import review

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unibrowse.compiler.expressions import (
+from unibrowse.compiler.conditions.expressions import (
     And,
     Compare,
     ExpressionError,

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from unibrowse.compiler.lower import BUILT_IN, lower
+from unibrowse.compiler.planning.lower import BUILT_IN, lower
 
 FULL = """\
 world: {triples: facts.tsv, images: images.csv}

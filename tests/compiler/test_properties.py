@@ -10,9 +10,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from unibrowse.compiler.describing.schema import json_schema
 from unibrowse.compiler.errors import BadInput
-from unibrowse.compiler.lower import lower
-from unibrowse.compiler.schema import json_schema
+from unibrowse.compiler.planning.lower import lower
 from unibrowse.compiler.spec import Mode
 
 SCHEMA = Draft202012Validator(json_schema())

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unibrowse.compiler.quotas import Apportioner, quotas
+from unibrowse.compiler.planning.quotas import Apportioner, quotas
 
 weights = st.dictionaries(
     st.sampled_from("abcdefghij"),

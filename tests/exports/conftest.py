@@ -6,8 +6,8 @@ from subprocess import PIPE
 import pytest
 from exports.samples import HELD_OUT, PARALLEL, PICTURES, PLAIN, SHOWN, TEXT, TOOLS, flag_bytes
 
-from unibrowse.compiler.agent_spec import EpisodesSpec
 from unibrowse.compiler.prompts import built_in_prompts
+from unibrowse.compiler.sections.agent import EpisodesSpec
 from unibrowse.runtime.exports.data import ExportData
 from unibrowse.runtime.exports.writing import write_exports
 from unibrowse.runtime.output import Output

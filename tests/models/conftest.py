@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from standin import StandIn
 
-from unibrowse.compiler.agent_spec import BudgetSpec, ModelSpec
+from unibrowse.compiler.sections.agent import BudgetSpec, ModelSpec
 from unibrowse.runtime.agent.policy import ContextFull, Outage
 from unibrowse.runtime.calls import Calls
 from unibrowse.runtime.models.registry import Models

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from standin import Response, error, in_turn, text, tool_call
 
-from unibrowse.compiler.agent_spec import EpisodesSpec
 from unibrowse.compiler.errors import BadInput, UnibrowseError
+from unibrowse.compiler.sections.agent import EpisodesSpec
 from unibrowse.runtime.agent.endpoint_policy import EndpointPolicy
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task

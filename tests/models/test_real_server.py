@@ -18,8 +18,8 @@ from PIL import Image
 from worlds import COLOURS, company_facts, write_spec, write_table
 
 import unibrowse
-from unibrowse.compiler.agent_spec import EpisodesSpec
-from unibrowse.compiler.web_spec import WebSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.runtime.agent.endpoint_policy import EndpointPolicy
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import ContextFull, Task

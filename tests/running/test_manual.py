@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import unibrowse
-from unibrowse.compiler.reference import reference
+from unibrowse.compiler.describing.reference import reference
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,8 +8,8 @@ import pytest
 from edits import editor_for, evolved, measured_facts, pet_of, with_traits
 from worlds import run, write_table
 
-from unibrowse.compiler.agent_spec import EpisodesSpec
-from unibrowse.compiler.web_spec import WebSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.runtime.agent.answers import extracted
 from unibrowse.runtime.agent.episode import Episode, Step
 from unibrowse.runtime.agent.loop import play

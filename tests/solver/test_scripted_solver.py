@@ -11,8 +11,8 @@ import pytest
 from worlds import geo_world, names, write_flags, write_spec
 
 import unibrowse
-from unibrowse.compiler.agent_spec import EpisodesSpec
-from unibrowse.compiler.web_spec import WebSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.runtime.agent.answers import extracted
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task

@@ -6,8 +6,8 @@ from contextlib import closing
 from edits import editor_for, evolved, measured_facts
 from worlds import run, write_table
 
-from unibrowse.compiler.agent_spec import EpisodesSpec
-from unibrowse.compiler.web_spec import WebSpec
+from unibrowse.compiler.sections.agent import EpisodesSpec
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.runtime.agent.judging import answer_of
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task

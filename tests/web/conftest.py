@@ -4,8 +4,8 @@ import random
 import pytest
 from PIL import Image
 
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.compiler.spec import RelationSpec
-from unibrowse.compiler.web_spec import WebSpec
 from unibrowse.runtime.pictures.files import encode
 from unibrowse.runtime.store import Store
 from unibrowse.runtime.web.opening import open_toolbox

@@ -1,7 +1,7 @@
 import pytest
 from worlds import run
 
-from unibrowse.compiler.web_spec import WebSpec
+from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.runtime.web.index import Entry, Index, build_index
 from unibrowse.runtime.web.schemas import schemas_for
 from unibrowse.runtime.web.terms import terms

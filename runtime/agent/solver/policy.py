@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from ....compiler.marks import SCRIPTED
+from ....compiler.sections.marks import SCRIPTED
 from ...messages import Message, pictures_of, text_of
 from ...seeds import random_for
 from ...store import Store

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from math import ceil
 from typing import TypeVar
 
-from ....compiler.wikidata_spec import WikidataSpec
+from ....compiler.sections.wikidata import WikidataSpec
 from .endpoint import MOST_ROWS, Endpoint
 from .items import Facts, Items
 from .vocabulary import SUBCLASS, TYPE, is_item

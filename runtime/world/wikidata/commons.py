@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from ....compiler.wikidata_spec import FILES_PER_REQUEST, WikidataSpec
+from ....compiler.sections.wikidata import FILES_PER_REQUEST, WikidataSpec
 from ...agent.policy import Outage
 from ...live.exchange import Response
 from ...live.guard import entry_for, host_and_port

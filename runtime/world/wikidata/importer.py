@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 
 from ....compiler.errors import BadInput
+from ....compiler.sections.wikidata import CLASSES, WikidataSpec
 from ....compiler.spec import RelationSpec
-from ....compiler.wikidata_spec import CLASSES, WikidataSpec
 from ...questions.prover import MOST_LOOKED_UP
 from ...services import Services
 from ..catalogue import known_name

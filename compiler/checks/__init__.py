@@ -1,0 +1,1 @@
+"""Finds the faults in a spec: in its values, in what they refer to, and between its sections."""

@@ -1,0 +1,1 @@
+"""The language of `domains.*.where` and `select.keep`."""

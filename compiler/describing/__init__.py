@@ -1,0 +1,1 @@
+"""The spec described from its types: for editors, and for the manual."""

@@ -1,0 +1,32 @@
+"""The plan's file, beside its spec."""
+
+import uuid
+from pathlib import Path
+
+from ..errors import BadInput, Problem
+from .plan import Plan
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def is_saved(plan: Plan) -> bool:
+    # As text, so that a checkout with other line endings still matches.
+    return plan.file.is_file() and plan.file.read_text("utf-8", "replace") == plan.to_json()
+
+
+def save(plan: Plan) -> None:
+    if not is_saved(plan):
+        write_atomically(plan.file, plan.to_json().encode())
+
+
+def require_saved(plan: Plan) -> None:
+    if not is_saved(plan):
+        message = "the plan does not match the spec" if plan.file.exists() else "the spec has not been compiled"
+        raise BadInput(Problem(message, plan.file, hint="run `unibrowse compile`, or leave out --locked"))

@@ -1,0 +1,1 @@
+"""The typed sections of a spec, and the types of their values."""
