@@ -12,6 +12,8 @@ import orjson
 from .guard import Forbidden
 
 MOST_REDIRECTS = 8
+BAD_REDIRECT = "it redirects to something that is not a web address"
+ENDLESS_REDIRECT = "it redirects too many times"
 
 
 @dataclass(frozen=True)
@@ -73,5 +75,5 @@ async def follow(url: str, hop: Callable[[str], Awaitable[Response]]) -> Respons
         try:
             url = urljoin(url, response.location)
         except ValueError:
-            raise Forbidden("it redirects to something that is not a web address") from None
-    raise Forbidden("it redirects too many times")
+            raise Forbidden(BAD_REDIRECT) from None
+    raise Forbidden(ENDLESS_REDIRECT)

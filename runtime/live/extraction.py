@@ -4,7 +4,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from email.message import Message
 from itertools import islice
 from typing import Any
@@ -12,24 +12,28 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import lxml.html
 import pypdfium2
+from charset_normalizer import from_bytes
 from lxml.etree import iterwalk, strip_tags
 from markdown_it import MarkdownIt
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
+from w3lib.html import get_meta_refresh
 
 from ..pictures.build import LONGEST_SIDE
 from ..pictures.files import PictureError, encode, open_picture
 from ..store import Store
 from ..web.passages import passages
 from .addresses import canonical
-from .records import Anchor, Visit, failed
+from .records import Anchor, Visit, failed, moved
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we never use, warns that it lacks SOCKS.
     import trafilatura
-    from trafilatura.utils import decode_file
 
 MOST_CHARS = 1_000_000
 MOST_LINKS = 2000
 MOST_PDF_PAGES = 300
 _SMALLEST_PICTURE = 50
+_LONGEST_REFRESH = 10
+"""Seconds. A page that waits longer before it moves on is meant to be read."""
 _HTML = ("text/html", "application/xhtml+xml")
 _TEXT = re.compile(r"text/.*|application/(.*\+)?(json|xml)")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff]")
@@ -49,11 +53,19 @@ def read_content(address: str, content_type: str, content: bytes, store: Store) 
         return _pdf(address, content)
     if kind not in _HTML and not _TEXT.fullmatch(kind):
         return _picture(address, content, store)
-    body: str | bytes = content
-    with suppress(LookupError, ValueError):  # With no charset, or a wrong one, the library finds it.
-        body = content.decode(header.get_content_charset(""))
-    text = decode_file(body, len(content))
-    return read_html(address, text) if kind in _HTML else _page(address, "", text)
+    text = _decoded(content, content_type)
+    if kind not in _HTML:
+        return _page(address, "", text)
+    wait, target = get_meta_refresh(text, address)
+    if target and wait is not None and wait <= _LONGEST_REFRESH and canonical(target) != canonical(address):
+        return moved(address, target)
+    return read_html(address, text)
+
+
+def _decoded(content: bytes, content_type: str) -> str:
+    """Either the header or the page may name the wrong charset, so the one that reads best is taken."""
+    named = filter(None, ["utf-8", html_body_declared_encoding(content), http_content_type_encoding(content_type)])
+    return str(from_bytes(content, cp_isolation=[*named]).best() or html_to_unicode(content_type, content)[1])
 
 
 def read_html(address: str, html: str) -> Visit:

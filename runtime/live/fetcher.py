@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from ...compiler.live_spec import LiveSpec, ServiceSpec
+from ...compiler.sections.live import LiveSpec, ServiceSpec
 from ..agent.policy import Outage
 from ..calls import Billed
 from ..models.budget import Bill
@@ -84,6 +84,8 @@ class Fetcher:
 
         estimate = replace(bill, model="sites" if is_direct else "jina")
         visit = Visit.model_validate(await self._calls.once("web", request, pay, estimate))
+        if is_direct and not visit.fault:  # A stored page counts too, so a rerun takes an outage for what it is.
+            backends.sites.note_served(address)
         self.used.add(Used("visit", address, key_of("web", request), has_text=bool(visit.passages or visit.links)))
         return visit
 

@@ -1,11 +1,13 @@
 """What the live web gave, as the store keeps it. A frozen web is a list of these."""
 
 from typing import Annotated, Literal
+from urllib.parse import urldefrag, urljoin
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ..web.web import Link
 from .addresses import canonical
+from .exchange import BAD_REDIRECT
 
 SearchTool = Literal["search", "image_search", "reverse_image_search"]
 _Canonical = Annotated[str, Field(pattern=r"^https?://[^\s<>]+$")]
@@ -69,3 +71,10 @@ RECORD = TypeAdapter[Record](Annotated[Record, Field(discriminator="kind")])
 
 def failed(address: str, fault: object) -> Visit:
     return Visit(kind="visit", address=address, fault=str(fault))
+
+
+def moved(address: str, location: str) -> Visit:
+    try:
+        return Visit(kind="visit", address=address, redirect=urldefrag(urljoin(address, location)).url)
+    except ValueError:
+        return failed(address, BAD_REDIRECT)

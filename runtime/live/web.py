@@ -13,7 +13,7 @@ from ..web.paths import ROOT
 from ..web.web import Hit, Link, Page, PictureHit
 from .addresses import Blocklist, canonical
 from .album import Album
-from .exchange import MOST_REDIRECTS
+from .exchange import BAD_REDIRECT, ENDLESS_REDIRECT, MOST_REDIRECTS
 from .records import Result, Visit, failed
 
 _PAGES_KEPT = 512
@@ -94,7 +94,7 @@ class RealWeb:
         """Each hop is a visit of its own, with all the checks."""
         for _ in range(MOST_REDIRECTS + 1):
             if canonical(address) is None:
-                return failed(address, "it redirects to something that is not a web address")
+                return failed(address, BAD_REDIRECT)
             if self._blocklist.blocks(address):
                 return failed(address, _BLOCKED)
             visit = await self._source.visit(address, is_picture)
@@ -102,7 +102,7 @@ class RealWeb:
                 is_blocked = self._blocklist.blocks(visit.redirect or address, visit.title)
                 return failed(address, _BLOCKED) if is_blocked else visit
             address = visit.redirect
-        return failed(address, "it redirects too many times")
+        return failed(address, ENDLESS_REDIRECT)
 
     def _page_of(self, visit: Visit) -> Page | str:
         if visit.fault or (link := visit.link) is None:

@@ -77,6 +77,45 @@ def test_kinds_of_content(internet, session, response, shown):
     assert shown in session(internet.live()).use("browse", url=address).text.splitlines()
 
 
+@pytest.mark.parametrize(
+    ("said", "saved"),
+    [("Köln – „groß“.", "cp1252"), ("Это Москва.", "cp1251"), ("東京は首都です。", "shift_jis")],
+)
+def test_a_wrong_charset_in_the_header_or_in_the_page_does_no_harm(internet, session, said, saved):
+    claims = [(saved, "utf-8", saved), (saved, "iso-8859-1", saved), (saved, saved, "utf-8")]
+    claims += [("utf-8", saved, "utf-8"), ("utf-8", "utf-8", saved), ("utf-8", "iso-8859-1", ""), ("utf-16", saved, "")]
+    addresses = [
+        internet.serve(f"/{n}", typed(f"<meta charset='{own}'><p>{said}".encode(true), f"text/html; charset={header}"))
+        for n, (true, header, own) in enumerate(claims)
+    ]
+    run = session(internet.live())
+    assert {run.use("browse", url=address).text.splitlines()[-1] for address in addresses} == {f"> {said}"}
+
+
+def test_a_refresh_is_a_redirect_with_all_its_checks(internet, session):
+    def refreshing(path, content):
+        page = f'<html><head><META HTTP-EQUIV="Refresh" content="{content}"></head><body><p>Wait here.</p>'
+        return internet.serve(path, typed(page.encode(), "text/html"))
+
+    internet.serve("/robots.txt", typed(b"User-agent: *\nDisallow: /private", "text/plain"))
+    lima, answers = internet.add_page("Lima", "A city."), internet.add_page("Answers", "All of them.", "leak")
+    run = session(internet.live(block=internet.url("leak")))
+    assert run.use("browse", url=refreshing("/old", "0; URL='wiki/Lima#top'")).evidence == (lima,)
+    shown = {
+        refreshing("/inner", f"0;url={internet.add_page('Inner', 'Not for agents.', 'inner')}"): "not a public address",
+        refreshing("/leak", f"1;url={answers}"): "the site is blocked",
+        refreshing("/aside", "0;url=/private"): "robots.txt does not allow it",
+        refreshing("/file", "0;url=file:///notes.txt"): "not a web address",
+        refreshing("/ping", "0;url=/pong"): "too many times",
+        refreshing("/pong", "0;url=/ping"): "too many times",
+        refreshing("/reload", "5"): "Wait here.",
+        refreshing("/later", "600;url=/wiki/Lima"): "Wait here.",
+        refreshing("/odd", "0;url=http://[x"): "Wait here.",
+    }
+    assert {address: words for address, words in shown.items() if words in run.use("browse", url=address).text} == shown
+    assert {asked.site for asked in internet.requests} == {"site"}
+
+
 def test_a_pages_picture_can_be_opened(internet, session, firms):
     internet.serve("/flag.png", typed(next(iter(firms[1].values())).read_bytes(), "image/png"))
     address = internet.serve(
@@ -201,7 +240,7 @@ def test_a_site_is_held_to_its_pace_and_its_crawl_delay(internet, session, monke
 
 def test_a_site_that_stops_answering_is_an_outage_and_is_asked_again(internet, session):
     pages = [internet.add_page(title, "Text.") for title in "ab"]
-    run = session(internet.live())
+    run = session(internet.live(patience=0.2))
     run.use("browse", url=pages[0])
     for response in (Response(b"", 503), Response(b"", 429)):
         internet.faults["site"] = lambda asked, response=response: response
@@ -209,6 +248,30 @@ def test_a_site_that_stops_answering_is_an_outage_and_is_asked_again(internet, s
             run.use("browse", url=pages[1])
     internet.faults.clear()
     assert "Text." in run.use("browse", url=pages[1]).text
+
+
+@pytest.mark.parametrize("failures", [3, 4, 9])
+@pytest.mark.parametrize("response", [Response(b"", 503), Response(b"", 429), DROP])
+def test_a_passing_failure_of_a_site_is_waited_out(internet, session, monkeypatch, response, failures):
+    pages = [internet.add_page(title, "Text.") for title in "ab"]
+    run = session(internet.live(patience=120))
+    Clock(run, monkeypatch)
+    run.use("browse", url=pages[0])
+    left = iter([response] * failures)
+    internet.faults["site"] = lambda asked: next(left, None)
+    assert run.use("browse", url=pages[1]).evidence == (pages[1],)
+
+
+def test_a_rerun_takes_an_outage_for_one_but_a_broken_page_for_dead(internet, session):
+    pages, broken = [internet.add_page(title, "Text.") for title in "ab"], internet.serve("/c", Response(b"", 500))
+    session(internet.live()).use("browse", url=pages[0])
+    internet.faults["site"] = lambda asked: DROP
+    again = session(internet.live(patience=0.2))
+    again.use("browse", url=pages[0])
+    with pytest.raises(Outage, match="has stopped answering"):
+        again.use("browse", url=pages[1])
+    internet.faults.clear()
+    assert again.use("browse", url=pages[1]).evidence and "does not answer" in again.use("browse", url=broken).text
 
 
 def test_with_no_network_sites_are_not_stored_as_dead(internet, session, monkeypatch):
