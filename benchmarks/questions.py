@@ -24,12 +24,11 @@ import numpy as np
 import yaml
 
 from unibrowse.compiler.spec import WHOLE_WORLD, QuestionsSpec, Spec, WorldSpec
-from unibrowse.runtime.questions.census import Census
+from unibrowse.runtime.questions.census import census_of
 from unibrowse.runtime.questions.chain import Chain, Clue, Layer
 from unibrowse.runtime.questions.composing import Composer
 from unibrowse.runtime.questions.domains import Domain
 from unibrowse.runtime.questions.hardness import Hardness
-from unibrowse.runtime.questions.links import Links
 from unibrowse.runtime.questions.nouns import Nouns
 from unibrowse.runtime.questions.options import Options
 from unibrowse.runtime.questions.preferences import STRICT
@@ -124,7 +123,7 @@ def tuned_baseline(world: World) -> Iterator[Question]:
 
 
 def sturdy_and_hard_baseline(world: World) -> Iterator[Question]:
-    sturdiness, hardness = Sturdiness(world, Census(Links(Options(world)))), Hardness(world)
+    sturdiness, hardness = Sturdiness(world, census_of(Options(world))), Hardness(world)
 
     def is_good(chain: Chain) -> bool:
         rated = tuple(at._replace(unknown_rivals=sturdiness.unknown_rivals(at.entity, at.clues)) for at in chain)

@@ -1,14 +1,11 @@
 """Makes the questions of one mode, domain and depth, and loosens their preferences no more than the world requires."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
-from ...compiler.spec import Mode
-from ..pictures.gallery import Picture
-from ..world.arrays import Array
+from .briefs import Brief
 from .chain import Chain, Sight
 from .composing import Composer
 from .hunches import Hunches
@@ -42,25 +39,10 @@ class _Found:
     sight: Sight | None
 
 
-@dataclass(frozen=True)
-class Brief:
-    """What a cell's questions are to be, and where their walks can start and end."""
-
-    mode: Mode
-    domain: str
-    depth: int
-    givens: Array
-    targets: Array
-    """By entity, whether a chain may start from it, and whether it may end there."""
-    shown: Mapping[int, Sequence[Picture]] | None
-    """By entity, the pictures to start from. None in the modes that show none."""
-    sights: Mapping[int, Sequence[Sight]] | None
-    """By target, what can be asked about its pictures. None where a name is asked for, or `vision` will ask."""
-
-
 class Cell:
-    def __init__(self, brief: Brief, walker: Walker, composer: Composer, variety: Variety) -> None:
-        self._brief, self._walker, self._composer, self._variety = brief, walker, composer, variety
+    def __init__(self, brief: Brief, depth: int, walker: Walker, composer: Composer, variety: Variety) -> None:
+        self._brief, self._depth = brief, depth
+        self._walker, self._composer, self._variety = walker, composer, variety
         answers = {(sight.attribute, sight.colour) for seen in (brief.sights or {}).values() for sight in seen}
         colours = Counter(attribute for attribute, _ in answers)
         self._guessable = {attribute for attribute, count in colours.items() if count < _FEWEST_COLOURS}
@@ -70,10 +52,9 @@ class Cell:
         self._made = self._repeats_owed = self._strict_again_at = 0
         self._pause = 1
         self.walks = 0
-        self.starved: str | None = None
-        """Why it can give no more."""
 
-    def next(self, rng: Random) -> Question | None:
+    def next(self, rng: Random) -> Question | str:
+        """Or why it can give no more."""
         # Caps grow with a run, so what had to give way early is tried again, ever more rarely.
         if self._made == self._strict_again_at:
             self._preferences = STRICT
@@ -81,7 +62,7 @@ class Cell:
         found = self._search(self._preferences, self._patience, rng)
         self._patience = min(_MOST_PATIENCE, self._patience - (self.walks - walks_before) + _PATIENCE_EARNED)
         if not (found := found or self._negotiate(rng)):
-            return None
+            return self._why_starved()
         question = found.question
         if self._preferences != STRICT:
             missed = {NOTCHES[field][0] for field, met in self._judge(found, STRICT).items() if not met}
@@ -95,7 +76,6 @@ class Cell:
         """Finds that a question can be made at all, then wins back each preference in turn, the weightiest first."""
         found, agreed = self._search(LOOSE, _LAST_PATIENCE, rng), LOOSE
         if found is None:
-            self.starved = self._why_starved()
             return None
         for field, (_, notches) in NOTCHES.items():
             for notch in notches[notches.index(getattr(self._preferences, field)) : -1]:
@@ -135,7 +115,7 @@ class Cell:
 
     def _plan_for(self, risk: float, hard: bool) -> tuple[Routes, Hunches]:
         brief, planner = self._brief, self._walker.planner
-        routes = planner.routes(brief.givens, brief.targets, brief.depth, risk * brief.depth, hard, not brief.shown)
+        routes = planner.routes(brief.givens, brief.targets, self._depth, risk * self._depth, hard, not brief.shown)
         return routes, Hunches(routes.pivots, self._walker.knacks)
 
     def _search(self, preferences: Preferences, patience: int, rng: Random) -> _Found | None:
@@ -159,7 +139,7 @@ class Cell:
             return is_new
 
         routes, hunches = self._plan(preferences.risk, preferences.hard)
-        walk = Walk(rng, brief.depth, brief.shown, routes, hunches, preferences, variety, can_end_at, is_wanted)
+        walk = Walk(rng, self._depth, brief.shown, routes, hunches, preferences, variety, can_end_at, is_wanted)
         for number in range(patience if routes.pivots else 0):
             if self._repeats_owed > _MOST_REPEATS_OWED:
                 break

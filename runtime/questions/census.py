@@ -6,11 +6,14 @@ has, the likelier it is that this one's lost a fact.
 """
 
 from math import prod
+from random import Random
 
 import numpy as np
 
-from ..world.arrays import Array
-from .links import Links, runs, spread
+from ..world.arrays import Array, first_at_least, runs, spread
+from .links import Links
+from .options import Options
+from .regions import region_around
 
 MISSING = 0.2
 """The share of facts that a graph is taken to lack."""
@@ -22,14 +25,16 @@ _BREADTH = 0.6
 _BAD_CASES = 1.5
 _FAMES = 16
 _UNHEARD_OF = 0.3
+_RINGS = 3
 
 
 class Census:
     def __init__(self, links: Links) -> None:
         self._links, world = links, links.world
-        self._fames = (np.log2(np.diff(world.link_starts) + 1) // 2).astype(np.int8)
+        fames = (np.log2(np.diff(world.link_starts) + 1, dtype=np.float32) // 2).astype(np.int8)
         """A country and a village have the same relations but not the same odds, so they are counted apart."""
-        self._fame, self._steps = self._fames.data, len(world.reverse)
+        self._fame, self._steps = fames.data, len(world.reverse)
+        self._fames = fames[links.entities]
         # A symmetric fact is mostly stated twice, so it is lost less often.
         self.kept = np.repeat([1 - MISSING / (1 + relation.symmetric) for relation in world.relations], 2)
         """By step, the share of its facts that the graph has."""
@@ -84,7 +89,7 @@ class Census:
         """By step and fame, the unknown rivals of a single clue, and how often it fits several entities."""
         links, shape = self._links, (self._steps, _FAMES)
         kinds = links.steps.astype(np.int32) * _FAMES + self._fames[links.others]
-        bundles = links.firsts[links.mirrors]
+        bundles = links.leaders[links.mirrors]
         shares = links.counted / np.maximum(1, np.bincount(bundles, links.counted))[bundles]
         none, one, total = (
             np.bincount(kinds, shares * counted, prod(shape)).reshape(shape)
@@ -137,9 +142,15 @@ class Census:
         is_narrower = links.fans[one] <= links.fans[other]
         narrow, broad = np.where(is_narrower, one, other), np.where(is_narrower, other, one)
         pairs, offsets = spread(np.where(links.fans[narrow] <= _LONGEST_COUNTED, links.fans[narrow], 0))
-        known = links.firsts.astype(np.int64) << 32 | links.others
-        wanted = links.firsts[broad].astype(np.int64)[pairs] << 32 | links.others[links.firsts[narrow][pairs] + offsets]
-        return np.bincount(pairs[known[known[:-1].searchsorted(wanted)] == wanted], minlength=len(one))
+        others, starts = links.world.link_others, links.firsts[broad][pairs]
+        wanted = others[links.firsts[narrow][pairs] + offsets]
+        found = others[first_at_least(others, starts, starts + links.fans[broad][pairs] - 1, wanted)]
+        return np.bincount(pairs[found == wanted], minlength=len(one))
+
+
+def census_of(options: Options) -> Census:
+    """Of the whole world, or of a region around entities that are drawn evenly from a huge one."""
+    return Census(Links(options, region_around(options, [options.named], _RINGS, Random(0))))
 
 
 def _rivals(none: Array, one: Array, total: Array) -> Array:

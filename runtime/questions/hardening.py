@@ -7,10 +7,9 @@ from math import isfinite
 from random import Random
 
 from ..world.sets import both
-from .census import Census
+from .census import census_of
 from .chain import Chain, Clue, Layer, all_layers, with_layer
 from .hardness import Hardness, Marks, entities_in
-from .links import Links
 from .nouns import Nouns
 from .options import Options
 from .preferences import NOTCHES, STRICT
@@ -34,7 +33,7 @@ class Hardening:
 
     @cached_property
     def _sturdiness(self) -> Sturdiness:
-        return Sturdiness(self._world, Census(Links(self._options)))
+        return Sturdiness(self._world, census_of(self._options))
 
     def edits(self, chain: Chain, rng: Random) -> Iterator[tuple[str, Chain]]:
         """What each does and the chain that it gives, in random order. None loses a preference that the chain met."""

@@ -1,10 +1,10 @@
-"""Where a sturdy chain can run, worked out for the whole graph at once so that walks need not find it out by trying.
+"""Where a sturdy chain can run, worked out for a whole region at once so that walks need not find it out by trying.
 
 Every chain has a first intersection, its *pivot*. Only lone hops come before it: steps that lead to a single entity.
 A link's cost is the least risk that a chain is likely to take on through it.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -12,16 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Array
+from ..world.arrays import Array, runs
 from ..world.world import CACHED
 from .census import Census
 from .hardness import fewest_left
-from .links import Links, runs
+from .links import Links
 from .prover import MOST_LOOKED_UP
 from .sturdiness import PASSED_BY_A_HOP, PASSED_BY_AN_INTERSECTION
-
-_MOST_PIVOTS = 100_000
-"""Of one kind. A huge graph's are thinned out."""
 
 
 class Ways(NamedTuple):
@@ -57,8 +54,9 @@ class _Some:
     others: Array
     rivals: Array
 
-    def from_entity(self, entity: int) -> "_Some":
-        own = slice(*self.sources.searchsorted(np.array([entity, entity + 1], self.sources.dtype)).tolist())
+    def from_entity(self, entity: int, links: Links) -> "_Some":
+        place = bisect_left(links.entities.data, entity)
+        own = slice(bisect_left(self.sources.data, place), bisect_right(self.sources.data, place))
         return _Some(self.numbers[own], self.sources[own], self.others[own], self.rivals[own])
 
 
@@ -100,15 +98,15 @@ class Approaches:
         """For so many hops, the last of which passes on that share of its rivals."""
         if count == 0:
             return self._givens
-        return _Cheapest.among(self._links.world.size, self._hops, self._costs(self._hops, count, passed_on))
+        return _Cheapest.among(len(self._links.entities), self._hops, self._costs(self._hops, count, passed_on))
 
     def _costs(self, hops: _Some, count: int, passed_on: float) -> Array:
         return hops.rivals * passed_on + self.cheapest(count - 1, PASSED_BY_A_HOP).of(hops.others, hops.sources)
 
     def _ways(self, entity: int, count: int, passed_on: float) -> list[Ways]:
-        hops = self._hops.from_entity(entity)
+        hops = self._hops.from_entity(entity, self._links)
         steps = self._links.steps[self._links.mirrors[hops.numbers]]
-        return _by_step(steps, True, self._costs(hops, count, passed_on), hops.others)
+        return _by_step(steps, True, self._costs(hops, count, passed_on), self._links.entities[hops.others])
 
 
 class Departures:
@@ -129,15 +127,14 @@ class Departures:
 
     def _cheapest_by(self, left: int, is_lone: bool) -> _Cheapest:
         links = self._hops if is_lone else self._crossings(left == 0)
-        return _Cheapest.among(self._links.world.size, links, np.minimum(*self.costs(links, left)))
+        return _Cheapest.among(len(self._links.entities), links, np.minimum(*self.costs(links, left)))
 
     def _ways(self, entity: int, left: int) -> list[Ways]:
         ways = []
         for is_lone, links in ((True, self._hops), (False, self._crossings(left == 0))):
-            if len((own := links.from_entity(entity)).numbers):
-                ways += _by_step(
-                    self._links.steps[own.numbers], is_lone, np.minimum(*self.costs(own, left)), own.others
-                )
+            if len((own := links.from_entity(entity, self._links)).numbers):
+                steps, entities = self._links.steps[own.numbers], self._links.entities[own.others]
+                ways += _by_step(steps, is_lone, np.minimum(*self.costs(own, left)), entities)
         return ways
 
 
@@ -168,6 +165,7 @@ class Planner:
             return self._crossings(fewest_left(is_last) if hard and not is_given else 2)
 
         links, most_risk = self._links, min(most_risk, float(np.finfo(np.float32).max))
+        givens, targets = givens[links.entities], targets[links.entities]
         if (start := np.packbits(givens).tobytes()) not in self._approaches:
             self._approaches[start] = Approaches(links, self._hops_back, givens)
         if (end := (np.packbits(targets).tobytes(), hard)) not in self._departures:
@@ -183,9 +181,10 @@ class Planner:
                 found = np.flatnonzero(fits & (before + costs <= most_risk))
                 found = found[np.argsort(links.steps[some.numbers[found]], kind="stable")]
                 steps = links.steps[some.numbers[found]]
-                columns = some.sources[found].data, some.others[found].data, (most_risk - costs[found]).data
+                anchors, entities = links.entities[some.sources[found]], links.entities[some.others[found]]
+                columns = anchors.data, entities.data, (most_risk - costs[found]).data
                 for first, size in zip(*(column.tolist() for column in runs(steps)), strict=True):
-                    rows = slice(first, first + size, 1 + size // _MOST_PIVOTS)
+                    rows = slice(first, first + size)
                     pivots.append(
                         Pivots(position, left == 0, again, int(steps[first]), *(column[rows] for column in columns))
                     )
@@ -199,12 +198,12 @@ class Planner:
             rivals = self._census.all_paired(fewest)
         else:
             is_side = is_wide & (links.fans >= fewest)
-            sides = np.bincount(links.others[is_side], minlength=world.size)[links.others] - is_side
+            sides = np.bincount(links.others[is_side], minlength=len(links.entities))[links.others] - is_side
             rivals = np.where(is_wide & (sides > 0), 0, np.inf).astype(np.float32)
         has_number = np.zeros(world.size, bool)
         for number, relation in enumerate(world.relations):
             has_number[world.column(number)[1]] |= relation.clue
-        rivals[is_wide & has_number[links.others] & (links.fans <= MOST_LOOKED_UP)] = 0
+        rivals[is_wide & has_number[links.entities][links.others] & (links.fans <= MOST_LOOKED_UP)] = 0
         return self._some(rivals)
 
     def _some(self, rivals: Array) -> _Some:

@@ -4,31 +4,20 @@ Nothing in it depends on `count` or on what later steps accept, so a longer run 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import count, islice, product
 from random import Random
 
-import numpy as np
-
 from ...compiler.planning.plan import digest
 from ...compiler.planning.quotas import Apportioner
-from ...compiler.spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, Mode, Spec
-from ..pictures.gallery import Picture
+from ...compiler.spec import ASKS_ABOUT_PICTURE, Mode, Spec
 from ..seeds import random_for
-from ..world.arrays import Array
 from ..world.world import World
-from .cells import Brief, Cell
-from .chain import Sight
-from .composing import Composer
 from .domains import Domain
-from .looks import Looks
 from .question import Question
-from .sights import showable, sights
 from .slots import Slot
-from .variety import Variety
-from .walker import Walker
+from .terrain import Kind, Terrain
 
 _MOST_BORROWED = 2
 _QUESTIONS_PER_FACT = 5
@@ -38,8 +27,8 @@ _QUESTIONS_IN_ANY_WORLD = 10_000
 
 class Stream:
     def __init__(self, world: World, spec: Spec, domains: Mapping[str, Domain]) -> None:
-        asked, seed, complete = spec.questions, spec.seed, spec.world.is_complete
-        self._world, self._domains, self._seed = world, domains, seed
+        asked = spec.questions
+        self._world, self._domains, self._seed = world, domains, spec.seed
         self._modes = asked.mix
         self._depth_is_quota = isinstance(asked.depth, dict)
         self._depths: Mapping[int, float] = (
@@ -47,15 +36,10 @@ class Stream:
             if isinstance(asked.depth, dict)
             else dict.fromkeys(range(asked.depth[0], asked.depth[1] + 1), 1)
         )
-        self._walker = Walker(world, spec.spare_clues, complete)
-        self._walks = 0
-        self._faces = asked.faces
-        self._looks = Looks(world, self._walker.nouns, spec) if spec.vision else None
-        self._composer = Composer(world, self._walker.nouns)
-        self._varieties = {mode: Variety(world) for mode in self._modes}
-        self._cells: dict[tuple[Mode, str, int], Cell] = {}
-        self._starved: dict[tuple[Mode, str, int], str] = {}
-        """By mode, domain and depth, why the world can give no more."""
+        self._terrain = Terrain(world, spec, domains, max(self._depths))
+        self._has_vision = bool(spec.vision)
+        self._starved: dict[Kind, str] = {}
+        """Why the world can give no more of each."""
 
     def __iter__(self) -> Iterator[Slot]:
         """Ends only when everything has starved."""
@@ -68,7 +52,7 @@ class Stream:
         facts = self._world.facts
         most = max(_QUESTIONS_IN_ANY_WORLD, _QUESTIONS_PER_FACT * facts)
         for number in count():
-            self._walks, starved_before = 0, len(self._starved)
+            walks_before, starved_before = self._terrain.walks, len(self._starved)
             if made == most:
                 reason = f"a world of {facts:,} facts gives {most:,} questions at most: more would only reshuffle them"
                 self._starved |= {key: self._starved.get(key, reason) for key in cells}
@@ -91,7 +75,8 @@ class Stream:
             pairs.update([(mode, domain), (mode, depth), (domain, depth)])
             starved = tuple(islice(self._starved.items(), starved_before, None))
             is_last = len(self._starved) == len(cells)
-            yield Slot((mode, domain, depth if self._depth_is_quota else None), question, self._walks, starved, is_last)
+            quota = mode, domain, depth if self._depth_is_quota else None
+            yield Slot(quota, question, self._terrain.walks - walks_before, starved, is_last)
             if is_last:
                 return
 
@@ -99,53 +84,14 @@ class Stream:
         return any((mode, domain, depth) not in self._starved for mode in self._modes for depth in self._depths)
 
     def _fill(self, mode: Mode, domains: Sequence[str], depths: Sequence[int], rng: Random) -> Question | None:
-        for key in ((mode, domain, depth) for domain in domains for depth in depths):
-            if key not in self._starved and (cell := self._cells.get(key) or self._open(*key)):
-                walks_before, question = cell.walks, cell.next(rng)
-                self._walks += cell.walks - walks_before
-                if question and self._looks and mode in ASKS_ABOUT_PICTURE:
-                    # Until `vision` has been, it may be the very question that another mode has.
-                    return replace(question, id=digest([question.id, mode])[:16])
-                if question:
-                    return question
-                self._starved[key] = str(cell.starved)
-        return None
-
-    @cached_property
-    def _sights(self) -> dict[int, list[Sight]]:
-        return sights(self._world)
-
-    @cached_property
-    def _shown(self) -> dict[int, list[Picture]]:
-        return showable(self._world, self._walker.nouns, self._faces)
-
-    def _mask(self, entities: Iterable[int]) -> Array:
-        mask = np.zeros(self._world.size, bool)
-        mask[list(entities)] = True
-        return mask
-
-    def _open(self, mode: Mode, domain: str, depth: int) -> Cell | None:
-        members, shows, asks = self._domains[domain].members, mode in SHOWS_PICTURE, mode in ASKS_ABOUT_PICTURE
-        looks = self._looks if asks else None
-        seen = {e: seen for e, seen in self._sights.items() if members[e]} if asks and not looks else None
-        givens = self._mask(self._shown) if shows else self._walker.options.named
-        targets = members & looks.targets if looks else members if seen is None else self._mask(seen)
-        if self._walker.links.connect(givens, targets, depth):
-            brief = Brief(mode, domain, depth, givens, targets, self._shown if shows else None, seen)
-            cell = self._cells[mode, domain, depth] = Cell(brief, self._walker, self._composer, self._varieties[mode])
-            return cell
-        if not members.any():
-            reason = "no entity meets the domain's condition"
-        elif shows and not self._shown:
-            reason = "no picture may be shown: pictures of people need `questions.faces: true`"
-        elif looks and not targets.any():
-            reason = f"none of the domain's {members.sum():,} entities has {looks.wanted}"
-        elif asks and not targets.any():
-            reason = (
-                f"none of the domain's {members.sum():,} entities has a flag, logo, cover or painting "
-                "with a clear colour that no page states; with `vision`, a model can ask about any picture"
-            )
-        else:
-            reason = f"no chain of that many links leads from {'a picture' if shows else 'a name'} to a target"
-        self._starved[mode, domain, depth] = reason
+        for kind in ((mode, domain, depth) for domain in domains for depth in depths):
+            if kind in self._starved:
+                continue
+            if isinstance(found := self._terrain.next(kind, rng), str):
+                self._starved[kind] = found
+            elif self._has_vision and mode in ASKS_ABOUT_PICTURE:
+                # Until `vision` has been, it may be the very question that another mode has.
+                return replace(found, id=digest([found.id, mode])[:16])
+            else:
+                return found
         return None

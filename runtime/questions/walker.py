@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..world.world import World
 from .census import Census
 from .chain import Chain, Clue, Layer
 from .dressing import Dressing
@@ -39,18 +38,16 @@ class _Begun(NamedTuple):
 
 
 class Walker:
-    def __init__(self, world: World, spare_clues: int, complete: bool) -> None:
-        self.options = Options(world)
-        self.nouns = Nouns(world)
-        self.links = Links(self.options)
-        self._census = census = None if complete else Census(self.links)
-        self.planner = Planner(self.links, census)
+    def __init__(self, options: Options, nouns: Nouns, links: Links, spare_clues: int, complete: bool) -> None:
+        self.options, self.links, world = options, links, options.world
+        self._census = census = None if complete else Census(links)
+        self.planner = Planner(links, census)
         self._sturdiness = Sturdiness(world, census) if census else None
         self.knacks: Knacks = defaultdict(Record)
         self._prover = Prover(world)
         self._hardness = Hardness(world)
-        self._layering = Layering(self.options, self._prover, self._hardness, self._sturdiness)
-        self._dressing = Dressing(self.options, self.nouns, self._prover, self._hardness, spare_clues)
+        self._layering = Layering(options, self._prover, self._hardness, self._sturdiness)
+        self._dressing = Dressing(options, nouns, self._prover, self._hardness, spare_clues)
 
     def chain(self, walk: Walk, may_reuse: bool) -> Chain | None:
         """A proven chain that meets the walk's preferences, or None where this try found none.

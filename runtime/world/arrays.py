@@ -33,6 +33,31 @@ def starts_of(sorted_groups: Array, count: int) -> Array:
     return np.searchsorted(sorted_groups, np.arange(count + 1))
 
 
+def runs(*columns: Array) -> tuple[Array, Array]:
+    """Where each run of equal rows starts, and its length."""
+    is_edge = np.ones(len(columns[0]) + 1, bool)
+    is_edge[1:-1] = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
+    edges = np.flatnonzero(is_edge).astype(np.int32)
+    return edges[:-1], np.diff(edges)
+
+
+def spread(sizes: Array) -> tuple[Array, Array]:
+    """For each member of groups of these sizes, its group and its place in it."""
+    groups = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    return groups, np.arange(len(groups)) - (np.cumsum(sizes) - sizes)[groups]
+
+
+def first_at_least(array: Array, starts: Array, stops: Array, values: Array) -> Array:
+    """As `bisect_left`, for many values at once, each in a sorted stretch of its own."""
+    starts, stops, left = starts.copy(), stops.copy(), np.flatnonzero(starts < stops)
+    while len(left):
+        middles = (starts[left] + stops[left]) // 2
+        is_below = array[middles] < values[left]
+        starts[left[is_below]], stops[left[~is_below]] = middles[is_below] + 1, middles[~is_below]
+        left = left[starts[left] < stops[left]]
+    return starts
+
+
 def save_strings(folder: Path, name: str, strings: Iterable[str]) -> None:
     encoded = [string.encode() for string in strings]
     starts = np.cumsum([0, *map(len, encoded)])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...compiler.errors import BadInput, Problem
-from .arrays import Array, distinct
+from .arrays import Array, distinct, spread
 from .relations import Relation
 
 MAX_CHAINED_FACTS = 100_000_000
@@ -40,8 +40,8 @@ def _chained(relation: Relation, stated: Array) -> Array:
         counts = np.searchsorted(subjects, ends, "right") - first
         if len(known) + counts.sum() > MAX_CHAINED_FACTS:
             break
-        onward = np.repeat(first - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
-        longer = distinct(_packed(np.repeat(starts, counts), objects[onward]))
+        chains, places = spread(counts)
+        longer = distinct(_packed(starts[chains], objects[first[chains] + places]))
         newest = longer[known[np.searchsorted(known, longer).clip(max=len(known) - 1)] != longer]
         if not len(newest):
             return known

@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 
 from ..pictures.gallery import Gallery
-from .arrays import Array, Groups, Strings, distinct, mapped, starts_of
+from .arrays import Array, Groups, Strings, distinct, first_at_least, mapped, starts_of
 from .excerpt import Excerpt
 from .relations import Inverse, Relation
 from .sets import Entities, LazySet, set_of
@@ -108,6 +108,15 @@ class World:
         start, end = self._starts[entity], self._starts[entity + 1]
         start = bisect_left(self._steps, step, start, end)
         return self.link_others[start : bisect_right(self._steps, step, start, end)]
+
+    def spans(self, entities: Array, steps: Array) -> tuple[Array, Array]:
+        """Where the links that take each step from each entity start and stop."""
+        ends = self.link_starts[entities + 1]
+        starts = first_at_least(self.link_steps, self.link_starts[entities], ends, steps)
+        return starts, first_at_least(self.link_steps, starts, ends, steps + 1)
+
+    def link_sources(self, links: Array) -> Array:
+        return (self.link_starts.searchsorted(links, "right") - 1).astype(np.int32)
 
     def _neighbours(self, entity: int, step: int) -> Entities:
         return set_of(self.reached(entity, step))
