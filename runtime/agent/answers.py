@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from ..world.accents import unaccented
+
 _TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 _ANNOUNCED = re.compile(r"\banswer\W{0,3}(?::|\bis\b:?)\s*(.+)\Z", re.IGNORECASE)
@@ -36,9 +38,7 @@ def _visible(reply: str) -> str:
 def normalised(text: str) -> str:
     """Words alone: no case, accents, punctuation, thousands separators or leading article."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text.replace("−", "-"))
-        # Only Latin, Greek and Cyrillic accents: in other scripts a mark makes another word.
-        text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", text))
+        text = unaccented(text.replace("−", "-"))
         text = "".join(f"m{ord(c)}m" if unicodedata.category(c)[0] == "M" else c for c in text)
     text = re.sub(r"(?<=\d),(?=\d{3})|['’]|(?<=\b[a-z])\.", "", text.casefold().replace("&", " and "))
     return " ".join(_WORD.findall(_ARTICLE.sub("", text)))

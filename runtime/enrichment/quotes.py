@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from ..questions.leaks import fold
 from ..web.web import Page
+from ..world.accents import fold
 
 _FEWEST_WORDS = 2
 _FOOTNOTE_OR_LINK_TARGET = re.compile(r"\[\d{1,3}\]|(?<=\])\(https?://[^\s)]{0,2000}\)")

@@ -14,7 +14,7 @@ from .turns import Turn, as_json, pictures_in, turns_of, with_results_merged
 from .verl_launch import PACKAGE, grpo_script, sft_script
 
 # They keep their places in the package, so their relative imports hold.
-_SHIPPED = ("agent/answers", "exports/verl_reward", "exports/verl_sft", "exports/verl_tool")
+_SHIPPED = ("agent/answers", "exports/verl_reward", "exports/verl_sft", "exports/verl_tool", "world/accents")
 _USAGE = """
 ```sh
 bash sft.sh MODEL [OVERRIDE ...]
@@ -91,7 +91,7 @@ def _images(turns: list[Turn], data: ExportData) -> list[Row]:
 
 def _write_code(data: ExportData, folder: Folder) -> None:
     runtime = files(__name__.rsplit(".", 2)[0])
-    for package in ("", "/agent", "/exports"):
+    for package in ("", "/agent", "/exports", "/world"):
         folder.text(f"{PACKAGE}{package}/__init__.py", "")
     for module in _SHIPPED:
         folder.text(f"{PACKAGE}/{module}.py", runtime.joinpath(f"{module}.py").read_text("utf-8"))

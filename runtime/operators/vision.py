@@ -1,7 +1,6 @@
 """Turns a proven question about a target into one about what a model sees in the target's picture."""
 
 import asyncio
-import re
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
@@ -15,17 +14,15 @@ from ..checking.ideas import Idea
 from ..checking.seeing import CHECKS, FAULTS, ILL_FORMED, Seer
 from ..checking.subjects import Photo, Subjects
 from ..job import Job
+from ..pictures.kinds import is_one_of_many, is_work
 from ..questions.chain import Proposal
 from ..questions.editing import Editor
 from ..questions.looks import Looks
 from ..questions.nouns import Nouns
 from ..questions.preferences import STRICT
 from ..questions.question import Question
-from ..questions.sights import WORKS
 from ..questions.variety import Spread
 from .operator import Context, Reject
-
-_ONE_OF_MANY = re.compile("photo|picture|image|view")
 
 
 class Vision:
@@ -93,9 +90,9 @@ class Vision:
 
 def _picture_meant(kind: str, target: str) -> str:
     """With {} for the target, which the question calls something like "city B"."""
-    if kind in WORKS:
+    if is_work(kind):
         return "{}" if kind in target else f"{{}} (the {kind})"
-    return f"{'any' if _ONE_OF_MANY.search(kind) else 'the'} {kind} of {{}}"
+    return f"{'any' if is_one_of_many(kind) else 'the'} {kind} of {{}}"
 
 
 def _rarest(versions: list[Question], spread: Spread, context: Context) -> Question | Reject:

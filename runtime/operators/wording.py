@@ -8,9 +8,10 @@ from pydantic import BaseModel
 
 from ..asking import in_json
 from ..job import Job
-from ..questions.leaks import fold, gives_away
+from ..questions.leaks import gives_away
 from ..questions.near_misses import NearMisses
 from ..questions.question import Question
+from ..world.accents import fold
 from .operator import LEAK, Context, Reject
 
 _QUESTION = re.compile(r"<question>((?:(?!<question>).)*?)</question>", re.DOTALL)

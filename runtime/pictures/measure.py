@@ -1,17 +1,12 @@
 """Reads off a canonical picture the colours that any viewer would name alike. In doubt, it says nothing."""
 
-import re
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from .bands import band_colours
 from .colours import NAMES, UNSURE, name_colours
-
-_FLAGS = "flag|ensign"
-_MARKS = "logo|emblem|coat of arms|crest|seal|badge|icon|symbol"
-_WORKS = "cover|poster|painting|artwork|stamp"
+from .kinds import has_one_look, is_flag, is_mark
 
 _GRID = 128
 _MARGIN = 1.8
@@ -21,7 +16,7 @@ _PAPER = (_WHITE, NAMES.index("black"))
 
 def measure(image: Image.Image, kind: str) -> dict[str, str]:
     """The colour of each attribute that this RGBA picture settles. Only kinds with one true look are measured."""
-    if not _is_a(kind, f"{_FLAGS}|{_MARKS}|{_WORKS}"):
+    if not has_one_look(kind):
         return {}
     pixels = _sample(image)
     rgb, clear = pixels[..., :3], pixels[..., 3] < 250
@@ -32,7 +27,7 @@ def measure(image: Image.Image, kind: str) -> dict[str, str]:
     ground = _ground(named, clear) if rectangular else UNSURE
 
     found = {"main_colour": _main_colour(named[visible])}
-    if _is_a(kind, _MARKS) and (found["main_colour"] == _WHITE or found["main_colour"] == ground in _PAPER):
+    if is_mark(kind) and (found["main_colour"] == _WHITE or found["main_colour"] == ground in _PAPER):
         # The paper behind a logo may or may not count as part of it.
         del found["main_colour"]
     if ground != UNSURE:
@@ -42,14 +37,9 @@ def measure(image: Image.Image, kind: str) -> dict[str, str]:
         down = band_colours(rgb.swapaxes(0, 1), clear.T)
         for names, colours in (("top middle bottom", across), ("left middle right", down)):
             # Outside flags, white or black at both edges may be a margin.
-            if _is_a(kind, _FLAGS) or not colours[0] == colours[2] in _PAPER:
+            if is_flag(kind) or not colours[0] == colours[2] in _PAPER:
                 found |= {f"{n}_band": c for n, c in zip(names.split(), colours, strict=True) if c != UNSURE}
     return {attribute: NAMES[colour] for attribute, colour in found.items() if colour != UNSURE}
-
-
-def _is_a(kind: str, nouns: str) -> bool:
-    """One word may come before the noun: "album cover" is a cover, but "photo of a flag" is no flag."""
-    return re.fullmatch(rf"((?!photo)\w+ )?({nouns})", re.sub(r"[-_\s]+", " ", kind.casefold())) is not None
 
 
 def _sample(image: Image.Image) -> NDArray[np.int16]:

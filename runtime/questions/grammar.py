@@ -11,6 +11,7 @@ from random import Random
 
 from ..pictures.attributes import QUESTIONS
 from ..pictures.gallery import Picture
+from ..pictures.kinds import belongs_to_entity, is_flag, is_work
 from ..world.english import join, spell_number, spell_year, with_article
 from ..world.world import World
 from .chain import Chain, Clue, Proposal, Sight, all_layers
@@ -20,11 +21,6 @@ NEUTRAL_NOUN = "entity"
 LETTERS = "ABCDEFGHJKLMN"
 _ASKING = ("Identify {}.", "What is the name of {}?", "Name {}.")
 _ROLE = re.compile(r"is (?:the|an?) (.+) of \{\}")
-_OF_ITS_ENTITY = frozenset(
-    {"badge", "coat of arms", "cover", "crest", "emblem", "ensign", "flag", "icon", "logo", "map", "poster", "seal"}
-    | {"signature", "symbol"}
-)
-"""Kinds of picture that belong to an entity, where a painting or a photo shows the entity itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,19 +87,19 @@ def _direct_question(target: str, statements: Sequence[Statement], rng: Random) 
 
 def _about_picture(target: str, sight: Sight, rng: Random) -> str:
     kind = sight.picture.kind
-    is_called_by_kind = kind in _OF_ITS_ENTITY or target.startswith(kind)
+    is_called_by_kind = belongs_to_entity(kind) or target.startswith(kind)
     seen = _picture_of(target, kind) if is_called_by_kind else f"the {kind} {target[-1]}"
     return rng.choice(QUESTIONS[sight.attribute]).replace("{}", seen)
 
 
 def _noun_for(picture: Picture, nouns: Nouns) -> str:
-    if picture.kind in ("painting", "artwork", "stamp"):
+    if is_work(picture.kind):
         return nouns.shared_by(picture.look_alikes) or picture.kind
-    return nouns.common_to(picture.look_alikes) or ("place" if picture.kind == "flag" else NEUTRAL_NOUN)
+    return nouns.common_to(picture.look_alikes) or ("place" if is_flag(picture.kind) else NEUTRAL_NOUN)
 
 
 def _picture_of(mention: str, kind: str) -> str:
-    return f"the {kind} of {mention}" if kind in _OF_ITS_ENTITY else mention
+    return f"the {kind} of {mention}" if belongs_to_entity(kind) else mention
 
 
 def _statement(world: World, nouns: Nouns, clue: Clue, hidden: str, before: str, is_asked_alone: bool) -> Statement:

@@ -1,23 +1,16 @@
 """Whether words give a hidden entity away."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from ..world.accents import fold
 from ..world.world import CACHED, World
 from .question import Question
 
 _NAMES_SAMPLED = 20_000
 _STEM = 4
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
 def mentions(text: str, names: Iterable[str], inside_words: bool = True) -> bool:

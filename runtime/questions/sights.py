@@ -6,23 +6,23 @@ from collections.abc import Iterator
 
 from ..pictures.attributes import COLOUR_ALIASES
 from ..pictures.gallery import Picture
+from ..pictures.kinds import always_shows_face, is_work, never_shows_face
+from ..world.accents import fold
 from ..world.world import World
 from .chain import Sight
-from .leaks import fold
 from .nouns import Nouns
 
 COLOUR_OF = {alias.split()[-1]: colour for colour, aliases in COLOUR_ALIASES.items() for alias in (colour, *aliases)}
 _COLOUR_WORD = re.compile(rf"\b({'|'.join(COLOUR_OF)})\b")
-_NO_FACE = re.compile("flag|ensign|logo|emblem|coat of arms|crest|seal|badge|signature")
-_FACE = re.compile("portrait|face|headshot|selfie")
-WORKS = ("painting", "artwork", "stamp")
 
 
 def showable(world: World, nouns: Nouns, faces: bool) -> dict[int, list[Picture]]:
     """By entity, the pictures that may stand in for its name."""
 
     def may_be_a_face(picture: Picture) -> bool:
-        return not _NO_FACE.search(picture.kind) and bool(_FACE.search(picture.kind) or nouns.is_person(picture.entity))
+        return always_shows_face(picture.kind) or (
+            not never_shows_face(picture.kind) and nouns.is_person(picture.entity)
+        )
 
     shown: dict[int, list[Picture]] = {}
     for picture in world.gallery.pictures:
@@ -60,7 +60,7 @@ def _stated_in_facts(world: World, pictures: list[Picture]) -> Iterator[tuple[in
                 for name in (fold(world.name(other)) for other in others.tolist()):
                     if name in COLOUR_OF or re.search(f"colou?r|{re.escape(picture.kind)}", fold(relation.name)):
                         yield from ((picture.entity, colour) for colour in _colours(name))
-        if picture.kind in WORKS:
+        if is_work(picture.kind):
             yield from ((picture.entity, colour) for colour in _colours(fold(world.name(picture.entity))))
 
 
@@ -73,7 +73,7 @@ def _stated_in_documents(world: World, pictures: list[Picture]) -> Iterator[tupl
     kinds = {picture.kind for picture in pictures}
 
     def speaks_of(paragraph: str, kind: str) -> bool:
-        return kind in WORKS or kind in paragraph or "colours" in paragraph or "colors" in paragraph
+        return is_work(kind) or kind in paragraph or "colours" in paragraph or "colors" in paragraph
 
     for document in world.documents():
         own = [picture for entity in document.about for picture in world.gallery.of(entity)]

@@ -1,10 +1,11 @@
 """The local web's addresses: readable, and the same whenever the world is."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import unquote
+
+from ..world.accents import fold, unaccented
 
 ROOT = "https://local.test/"
 ARTICLES, NAMESAKES, PICTURE, ALIKE = "articles", "names", "picture", "alike"
@@ -19,17 +20,13 @@ def slugs(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
     taken = Counter(reserved)
     made = []
     for name in names:
-        slug = re.sub(r"\W+", "_", _unaccented(name))[:_LONGEST_SLUG].strip("_") or UNNAMED
+        slug = re.sub(r"\W+", "_", unaccented(name))[:_LONGEST_SLUG].strip("_") or UNNAMED
         taken[key := slug.casefold()] += 1
         made.append(slug if taken[key] == 1 else f"{slug}~{taken[key]}")
     return made
 
 
-def _unaccented(name: str) -> str:
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
-
-
 def path_of(address: str) -> list[str]:
     """The parts of a local address in lower case, however its host and its escapes are written. Else none."""
     path, is_local = _HOST.subn("", address)
-    return _unaccented(unquote(path)).casefold().rstrip("/").split("/") if is_local else []
+    return fold(unquote(path)).rstrip("/").split("/") if is_local else []

@@ -1,15 +1,13 @@
 """Text as search terms: stems with case and accents folded, and n-grams for scripts that are written without spaces."""
 
 import re
-import unicodedata
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
+from ..world.accents import unaccented
 from ..world.english import word_set
 
 STOP_WORDS = word_set("a an and are as at by for from has in is it of on or that the to was what which who with")
-# Only Latin, Greek and Cyrillic accents: in other scripts a mark makes another word.
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+")
 _ANALYSER = (
     TextAnalyzerBuilder(Tokenizer.simple())
@@ -22,8 +20,7 @@ _ANALYSER = (
 
 def terms(text: str) -> list[str]:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-        text = _UNSPACED.sub(_grams, text)
+        text = _UNSPACED.sub(_grams, unaccented(text))
     return _ANALYSER.analyze(text.casefold())
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from ..accents import unaccented
 from ..draft import Draft
 from .relations import RELATIONS
-from .sources import Country, fold, unaccented, without_brackets
+from .sources import Country, name_key, without_brackets
 
 # How the Factbook's lists write countries, where that is no name for an answer.
 SHORTHAND = {
@@ -17,8 +18,8 @@ class Builder:
     def __init__(self, draft: Draft, countries: dict[str, Country]) -> None:
         self.draft = draft
         self.countries = countries
-        self._codes = {fold(name): country.code for country in countries.values() for name in country.names}
-        self._codes |= {fold(name): code for name, code in SHORTHAND.items()}
+        self._codes = {name_key(name): country.code for country in countries.values() for name in country.names}
+        self._codes |= {name_key(name): code for name, code in SHORTHAND.items()}
         self._aliases: set[tuple[str, str]] = set()
         for relation, (label, description) in RELATIONS.items():
             draft.labels[relation] = label
@@ -38,7 +39,7 @@ class Builder:
         return self.entity(f"{noun}/{label}", noun, label, aliases)
 
     def country_called(self, name: str) -> Country | None:
-        return self.countries.get(self._codes.get(fold(without_brackets(name)), ""))
+        return self.countries.get(self._codes.get(name_key(without_brackets(name)), ""))
 
     def number(self, subject: str, relation: str, value: float | None) -> None:
         if value is None:
@@ -50,7 +51,7 @@ class Builder:
         """Keeps the aliases that name nothing else: "Niger" is no name for the river."""
         bearers: dict[str, set[str]] = {}
         for entity, name in self._aliases:
-            bearers.setdefault(fold(name), set()).add(entity)
+            bearers.setdefault(name_key(name), set()).add(entity)
         for entity, name in sorted(self._aliases):
-            if name != self.draft.labels[entity] and bearers[fold(name)] == {entity}:
+            if name != self.draft.labels[entity] and bearers[name_key(name)] == {entity}:
                 self.draft.alias(entity, name)

@@ -6,7 +6,7 @@ import re
 import airportsdata
 
 from .builder import Builder
-from .sources import Country, fold, leading_number, split_list, without_brackets
+from .sources import Country, leading_number, name_key, split_list, without_brackets
 
 # A source's name for a city, then its label. Case, accents and hyphens do not count in the first.
 RENAMED = {
@@ -26,7 +26,7 @@ RENAMED = {
     "Valparaiso": "Valparaíso", "Washington": "Washington, D.C.", "Washington, D.C.": "Washington, D.C.",
     "Zanzibar": "Zanzibar City",
 }  # fmt: skip
-LABELS = {fold(name): label for name, label in RENAMED.items()}
+LABELS = {name_key(name): label for name, label in RENAMED.items()}
 # Urban areas that are provinces or several cities.
 NOT_CITIES = {
     "Chon Buri", "Hufuf-Mubarraz", "Kitakyushu-Fukuoka", "Samut Prakan", "Shizuoka-Hamamatsu", "Songkla",
@@ -66,12 +66,12 @@ def add(builder: Builder) -> None:
         capital = _add_capital(builder, country)
         capitals.add(capital)
         for city in filter(None, (capital, *_add_urban_areas(builder, country))):
-            cities[country.code, fold(builder.draft.labels[city])] = city
+            cities[country.code, name_key(builder.draft.labels[city])] = city
     _add_airports(builder, cities, capitals)
 
 
 def _label(name: str) -> str:
-    return LABELS.get(fold(name), name)
+    return LABELS.get(name_key(name), name)
 
 
 def _add_city(builder: Builder, country: Country, name: str) -> str:
@@ -88,7 +88,7 @@ def _add_city(builder: Builder, country: Country, name: str) -> str:
 def _add_capital(builder: Builder, country: Country) -> str | None:
     stated = [without_brackets(name) for name in split_list(country["Government/Capital/name"], ";")]
     other = country.info.get("capital") or ""
-    agreed = len(stated) == 1 and fold(_label(stated[0])) == fold(_label(other))
+    agreed = len(stated) == 1 and name_key(_label(stated[0])) == name_key(_label(other))
     # Of two spellings, the one with accents is the fuller.
     name = CAPITALS.get(country.code) or (agreed and (stated[0] if other.isascii() else other))
     if not name or country.code in DOUBTFUL_CAPITALS:
@@ -103,12 +103,12 @@ def _add_urban_areas(builder: Builder, country: Country) -> list[str]:
     text = without_brackets(country["People and Society/Major urban areas - population"])
     # This list writes capitals in upper case and without accents.
     prefix = f"city/{country.code}/"
-    known = {fold(label): label for id_, label in builder.draft.labels.items() if id_.startswith(prefix)}
+    known = {name_key(label): label for id_, label in builder.draft.labels.items() if id_.startswith(prefix)}
     cities = []
     for number, written in re.findall(r"(\d[\d,.]*(?: million)?) (\D+?)[,; ]*(?=\d|$)", text, re.MULTILINE):
         name = written.title() if written.isupper() else written
         if name not in NOT_CITIES:
-            city = _add_city(builder, country, known.get(fold(_label(name)), name))
+            city = _add_city(builder, country, known.get(name_key(_label(name)), name))
             builder.number(city, "urban_population", leading_number(number))
             cities.append(city)
     return cities
@@ -120,7 +120,8 @@ def _add_airports(builder: Builder, cities: dict[tuple[str, str], str], capitals
     grouped = {code: area["name"] for area in airportsdata.load_iata_macs().values() for code in area["airports"]}
     for code, airport in sorted(airports.items()):
         own, group = (
-            cities.get((airport["country"], fold(_label(name)))) for name in (airport["city"], grouped.get(code, ""))
+            cities.get((airport["country"], name_key(_label(name))))
+            for name in (airport["city"], grouped.get(code, ""))
         )
         notable = group or (own and own in capitals and "International" in airport["name"])
         if not notable or code in UNFIT_AIRPORTS or re.search(r"[/(]| - |Base", airport["name"]):

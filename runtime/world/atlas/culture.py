@@ -6,7 +6,7 @@ from collections import Counter
 from babel.languages import get_official_languages
 
 from .builder import Builder
-from .sources import ENGLISH, Country, fold, leading_number, split_list, without_brackets
+from .sources import ENGLISH, Country, leading_number, name_key, split_list, without_brackets
 
 # CLDR codes for varieties that a reader takes as one language.
 SAME_LANGUAGE = {"nb": "no", "nn": "no", "gsw": "de", "zdj": "swb", "wni": "swb"}
@@ -108,13 +108,13 @@ def _add_sites(builder: Builder) -> None:
         ]
         for country in builder.countries.values()
     }
-    listings = Counter(key for sites in listed.values() for key in set(map(fold, sites)))
+    listings = Counter(key for sites in listed.values() for key in set(map(name_key, sites)))
     for code, sites in listed.items():
         country = builder.countries[code]
         plain = [
             site
             for site in sites
-            if listings[fold(site)] == 1 and re.fullmatch(r"[\w' -]{4,45}", site) and not UNFIT_SITES.search(site)
+            if listings[name_key(site)] == 1 and re.fullmatch(r"[\w' -]{4,45}", site) and not UNFIT_SITES.search(site)
         ][:SITES_PER_COUNTRY]
         for site in plain:
             builder.draft.link(country.id, "heritage_site", builder.named("heritage site", site.removeprefix("The ")))

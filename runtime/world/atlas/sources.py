@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,8 @@ from typing import Any
 
 import orjson
 from babel import Locale
+
+from ..accents import fold
 
 ENGLISH = Locale("en")
 BORDERS = "Geography/Land boundaries/border countries"
@@ -81,14 +82,10 @@ def package_path(name: str, path: str) -> Path:
     return Path(str(distribution(name).locate_file(path)))
 
 
-def unaccented(name: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-
-
 @cache
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """A key under which the sources' spellings of one name agree."""
-    plain = unaccented(name).lower().removeprefix("the ").replace("st. ", "saint ").replace("&", "and")
+    plain = fold(name).removeprefix("the ").replace("st. ", "saint ").replace("&", "and")
     return re.sub(r"[^\w+]", "", plain)
 
 
