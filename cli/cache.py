@@ -8,8 +8,8 @@ import typer
 
 import unibrowse
 
+from ..compiler.cost.fingerprints import counts_of, fingerprints
 from ..compiler.errors import BadInput, Problem, UnibrowseError
-from ..compiler.fingerprints import counts_of, fingerprints
 from ..compiler.load import DEFAULT_SPEC
 from ..compiler.planning.plan import Plan
 from ..compiler.tables import table

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ..compiler.cost.fingerprints import counts_of, fingerprints
 from ..compiler.cost.measures import Measure, Tally, decider_of, payee_of
-from ..compiler.fingerprints import counts_of, fingerprints
 from .job import Job
 from .records import keep_keys, keep_measure
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp, sqrt
 
-from ..fingerprints import counts_of, fingerprints
 from ..planning.plan import Plan
 from .amounts import amounts
 from .extrapolation import further_calls, unseen_calls
+from .fingerprints import counts_of, fingerprints
 from .measures import SIEVES, Measure, Tally, decider_of, payee_of
 from .spans import Span
 from .usage import Usage, Use

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..edits import Edit, at_prices_of, contents_for, edits
-from ..fingerprints import counts_of, fingerprints
 from ..planning.plan import Plan
 from ..tables import table
 from .bill import AMOUNTS, Line, bill, total_of
+from .edits import Edit, at_prices_of, contents_for, edits
+from .fingerprints import counts_of, fingerprints
 from .measures import Measure, decider_of
 from .spans import Span
 

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .planning.plan import Plan, digest
-from .prompts import built_in_prompts
-from .spec import Spec
+from ..planning.plan import Plan, digest
+from ..prompts import built_in_prompts
+from ..spec import Spec
 
 _COUNTS = ("count", "quotas")
 _UNSEEDED = ("world", "graph", "web", "file")

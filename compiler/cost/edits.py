@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from ..planning.lower import lower
+from ..planning.plan import Plan, briefly, digest
+from ..secrets import masked
+from ..source.paths import with_value
+from ..source.tree import Keys
 from .fingerprints import Contents, fingerprints, hash_of, with_contents
-from .planning.lower import lower
-from .planning.plan import Plan, briefly, digest
-from .secrets import masked
-from .source.paths import with_value
-from .source.tree import Keys
 
 _MIXES = (("questions", "modes"), ("questions", "depth"))
 _LONGEST = 70
