@@ -1,6 +1,7 @@
 """The `unibrowse` command. Exit status: 0 done, 2 a bad spec or input, 1 anything else."""
 
 import errno
+import gc
 import json
 import os
 import sys
@@ -115,6 +116,7 @@ def schema(markdown: Annotated[bool, typer.Option("--markdown", help="Print the 
 def main() -> None:
     # Our matrices are small, and idle BLAS threads spin on the cores that the run needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.freeze()  # What is imported by now stays to the end, so the collector need never go through it.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
