@@ -1,6 +1,6 @@
 """Leaves the records of a finished run in the store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..compiler.cost.fingerprints import counts_of, fingerprints
 from ..compiler.cost.measures import Measure, Tally, decider_of, payee_of
@@ -8,7 +8,7 @@ from .job import Job
 from .records import keep_keys, keep_measure
 
 
-def remember(job: Job) -> None:
+def remember(job: Job, kept_ids: Iterable[str] = ()) -> None:
     """Call it once the funnel is whole."""
     plan, funnel, meter = job.plan, job.funnel, job.calls.meter
     keep_keys(job.store.folder, plan, meter.keys())
