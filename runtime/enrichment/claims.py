@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ..asking import Asker, in_json
 from ..questions.question import Source
 from ..world.catalogue import describe
-from ..world.phrasing import split_words
+from ..world.relation_names import split_words
 from .profile import Profile
 from .quotes import holds, is_on_page, words
 from .reading import Reading

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable
 from ..questions import editing
 from ..questions.chain import Stated
 from ..questions.composing import spell_value
+from ..questions.grammar import spell_range
 from ..questions.ranges import ranges_around
 from ..world.draft import unpack_date
-from ..world.english import spell_number, spell_year, with_article
+from ..world.english import with_article
 from ..world.ntriples import date_literal, number_literal, text_literal
 from .attributes import Attribute
 from .values import TOLERANCE, Value
@@ -60,10 +61,8 @@ def as_clue(attribute: Attribute, bounds: Bounds | None, differing: Collection[i
     else:
         compared = "YEAR(?stated)" if value.kind == "date" else "?stated"
         low, high = map(number_literal, bounds)
-        said, pattern = (
-            _between(value, bounds),
-            f"{start} ?stated . FILTER({compared} >= {low} && {compared} <= {high})",
-        )
+        said = _between(value, bounds)
+        pattern = f"{start} ?stated . FILTER({compared} >= {low} && {compared} <= {high})"
         exact = f"{spell_value(value.amount, value.kind == 'date')} {value.unit}".strip()
     phrase = attribute.phrase.replace("{}", said)
     return editing.Attribute(
@@ -72,12 +71,10 @@ def as_clue(attribute: Attribute, bounds: Bounds | None, differing: Collection[i
 
 
 def _between(value: Value, bounds: Bounds) -> str:
-    if value.kind == "date":
-        return f"between {spell_year(int(bounds[0]))} and {spell_year(int(bounds[1]))}"
     units = _PLAINER_UNITS.get(value.unit, ((value.unit, 1, 0),))
     unit, size, _ = next(choice for choice in units if abs(bounds[0]) >= choice[2])
-    low, high = (spell_number(float(f"{bound / size:.9g}")) for bound in bounds)
-    return f"between {low} and {high} {unit}".strip()
+    low, high = (float(f"{bound / size:.9g}") for bound in bounds)
+    return spell_range(value.kind, unit, (low, high))
 
 
 def _place(value: Value) -> float:

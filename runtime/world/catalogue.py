@@ -11,8 +11,11 @@ from typing import Literal
 import yaml
 
 from ...compiler.spec import RelationSpec
-from . import phrasing
 from .english import ARTICLES, PREPOSITIONS
+from .link_phrases import link_phrases, role
+from .relation_names import split_words
+from .units import split_unit
+from .value_phrases import date_phrase, number_phrase
 
 Kind = Literal["link", "number", "date"]
 
@@ -39,7 +42,7 @@ class _Match:
 
 def describe(id: str, name: str, kind: Kind, many: bool) -> RelationSpec:
     """The phrases and traits of a relation. `many` says that its subjects often have several objects."""
-    name, unit = phrasing.split_unit(name) if kind == "number" else (name, None)
+    name, unit = split_unit(name) if kind == "number" else (name, None)
     match = _find(id, name, kind)
     if match is None:
         # Nobody can read a clue about a bare property number.
@@ -73,9 +76,9 @@ def inverse_pairs(names: Mapping[str, str]) -> list[tuple[str, str]]:
     sides: dict[tuple[str, bool], str] = {}
     for id in ids:
         is_type = id in entries and entries[id].spec.is_type
-        if not is_type and not _WIKIDATA_ID.fullmatch(names[id]) and (side := phrasing.role(names[id])):
+        if not is_type and not _WIKIDATA_ID.fullmatch(names[id]) and (side := role(names[id])):
             sides.setdefault(side, id)
-    candidates += [(id, sides[role, False]) for (role, plain), id in sides.items() if plain and (role, False) in sides]
+    candidates += [(id, sides[part, False]) for (part, plain), id in sides.items() if plain and (part, False) in sides]
     pairs = []
     paired: set[str] = set()
     for pair in candidates:
@@ -87,8 +90,8 @@ def inverse_pairs(names: Mapping[str, str]) -> list[tuple[str, str]]:
 
 def _from_name(name: str, kind: Kind, many: bool) -> RelationSpec:
     if kind == "link":
-        return phrasing.link_phrases(name, many)
-    return RelationSpec(phrase=phrasing.number_phrase(name) if kind == "number" else phrasing.date_phrase(name))
+        return link_phrases(name, many)
+    return RelationSpec(phrase=number_phrase(name) if kind == "number" else date_phrase(name))
 
 
 def _choose(template: str, many: bool) -> str:
@@ -108,7 +111,7 @@ def _find(id: str, name: str, kind: Kind) -> _Match | None:
 
 def _key(name: str, kind: Kind) -> str:
     """A name without its case, plurals, articles and leading "is" or "has"."""
-    words = [word.lower() for word in phrasing.split_words(name)]
+    words = [word.lower() for word in split_words(name)]
     if len(words) > 1 and words[0] in {"is", "was", "has"} and words[1:] != ["a"]:
         lead, *words = words
         if kind == "link" and lead != "has" and words[-1] not in PREPOSITIONS:

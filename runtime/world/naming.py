@@ -7,12 +7,13 @@ from urllib.parse import quote, unquote
 from pyoxigraph import NamedNode
 
 NAMESPACE = "urn:unibrowse:"
+_SCHEMES = ("http://", "https://", "urn:")
 _CODE = re.compile(r"[A-Za-z]{0,3}[-_:]?\d+|/[mg]/\w+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def _is_iri(id_: str) -> bool:
     # Our own namespace is wrapped again, so that two ids never share an IRI.
-    if not id_.startswith(("http://", "https://", "urn:")) or id_.startswith(NAMESPACE):
+    if not id_.startswith(_SCHEMES) or id_.startswith(NAMESPACE):
         return False
     try:
         NamedNode(id_)
@@ -28,7 +29,7 @@ def iri_of(id_: str, kind: str, namespaces: Mapping[str, str] | None = None) -> 
 
 def local_name(id_: str) -> str:
     """The id as words: itself, or the last part of an IRI."""
-    if not id_.startswith(("http://", "https://", "urn:")):
+    if not id_.startswith(_SCHEMES):
         return id_
     last_part = re.split("[/#]" if "/" in id_ else ":", id_.rstrip("/#"))[-1]
     return unquote(last_part).replace("_", " ")
