@@ -30,21 +30,28 @@ _KINDS_WITHOUT = word_set("capital city person town village")
 _HEADS = word_set("""
     Academy Administration Agency Agreement Alliance Alps Antilles Archipelago Archives Army Assembly Association
     Authority Award Awards Basin Board Bureau Caliphate Canal Championship Championships Coalition Commission Committee
-    Commonwealth Commune Community Company Corporation Confederacy Confederation Conference Congress Conservatory
-    Convention Corps Council Court Cup Delta Desert Duchy Dynasty Emirates Empire Exchange Federation Festival Force
-    Forces Forum Foundation Front Fund Gallery Guard Gulf Institute Institution Islands Isles Khanate Kingdom League
-    Legislature Library Line Medal Mountains Movement Museum Nations Navy Observatory Ocean Office Olympiad Olympics
-    Orchestra Organisation Organization Parliament Party Peninsula Plain Plateau Prize Protocol Railroad Railway
-    Republic Revolution River Sea Senate Service Society States Strait Sultanate Territories Territory Treaty Trophy
-    Tunnel Union Universiade War dinar dollar dynasty earthquake election era franc krona krone language languages line
-    lira period peso pound railway rainforest rupee shilling team
+    Commonwealth Commune Community Company Confederacy Confederation Conference Congress Conservatory Convention
+    Cooperation Corporation Corps Council Court Cup Delta Desert Duchy Dynasty Emirates Empire Exchange Federation
+    Festival Force Forces Forum Foundation Front Fund Gallery Guard Gulf Institute Institution Islands Isles Khanate
+    Kingdom League Legislature Library Line Medal Mountains Movement Museum Nations Navy Observatory Ocean Office
+    Olympiad Olympics Orchestra Organisation Organization Parliament Party Peninsula Plain Plateau Prize Protocol
+    Railroad Railway Republic Revolution River Sea Senate Service Society States Strait Sultanate Territories Territory
+    Treaty Trophy Tunnel Union Universiade War dinar dollar dynasty earthquake election era franc krona krone language
+    languages line lira period peso pound railway rainforest rupee shilling team
 """)
 # Words that take "the" only before "of" or "for": University of Oslo, against Harvard University.
 _HEADS_BEFORE_OF = _HEADS | word_set("""
-    Archdiocese Archeparchy Bank Basilica Battle Bay Borough Canton Cape Cathedral Center Centre Chamber Church City
-    College County Department Diocese District Electorate Emirate Eparchy Hall House Isle Isthmus Journal Landtag
-    Margraviate Ministry Municipality Order Ordinariate Palace Patriarchate Port Prelature Principality Protectorate
-    Province Region School Siege State Tower University Viceroyalty Group Market arrondissement canton invasion
+    Abbey Amphitheatre Archdiocese Archeparchy Bank Basilica Battle Bay Borough Canton Cape Castle Cathedral Center
+    Centre Chamber Church City College County Department Diocese District Electorate Emirate Eparchy Fortress Group Hall
+    House Island Isle Isthmus Journal Landtag Margraviate Market Mausoleum Ministry Monastery Mosque Municipality Order
+    Ordinariate Palace Patriarchate Port Prelature Principality Protectorate Province Region Ruins Sanctuary School
+    Siege State Statue Temple Tomb Tower Town University Viceroyalty arrondissement canton invasion
+""")
+# Last words that take "the" in the name of a heritage site. Parks, castles and cathedrals go without.
+_HEADS_OF_SITES = word_set("""
+    Area Buildings Caves Center Centre Cities Coast Complex Compounds Dockyard Gardens Gorge Grove Hills Hypogeum
+    Icefjord Lagoon Landscape Lines Mahal Monument Mosque Mosques Mounds Palaeolandscape Parks Path Reef Reserve
+    Reserves Rider Sanctuaries Site System Valley Wall
 """)
 _SHAPES_WITH_THE = re.compile(
     r"River [A-Z]\w+|\d+(st|nd|rd|th) (century|millennium)( BCE?)?|\d{3}0s|\d{4} .*(Games|Grand Prix)"
@@ -54,8 +61,8 @@ _SHAPES_WITH_THE = re.compile(
 )
 # Titles, firms and towns that look like the names above.
 _SHAPES_WITHOUT = re.compile(
-    r"(?i:the|an?|la|les?|el|los|las|der|die|das) .*|[^,]*?(:| and the (?!South)).*"
-    r"|River Plate|Fall River|Western Union|Stack Exchange"
+    r"(?i:the|an?|la|les?|el|los|las|der|die|das) .*|[^,]*?(:| and the ).*"
+    r"|River Plate|Fall River|Western Union|Stack Exchange|Heard Island and .*"
 )
 _VOWEL_SOUND = re.compile(
     r'"?([AEFHILMNORSX][A-Z]{1,3}\b|(?!U[A-Z]{1,3}\b)(?i:(?!uni(?![mn])|u[bcfklrst][aeiou]|eu|one\b)[aeiou]|hour|heir|hono))'
@@ -72,7 +79,8 @@ def with_article(name: str, noun: str | None = None) -> str:
         return f'"{name}"'
     if kind in _KINDS_WITHOUT or name.lower().startswith("the "):
         return name
-    return f"the {name}" if kind in _KINDS_WITH_THE or _takes_the(name) else name
+    has_the = kind in _KINDS_WITH_THE or _takes_the(name) or (kind == "site" and _describes_site(name))
+    return f"the {name}" if has_the else name
 
 
 def _takes_the(name: str) -> bool:
@@ -85,6 +93,13 @@ def _takes_the(name: str) -> bool:
     if rest:
         return words[-1] in _HEADS_BEFORE_OF
     return len(words) > 1 and words[-1] in _HEADS and not name.islower()
+
+
+def _describes_site(name: str) -> bool:
+    """As in "Royal Palaces of Abomey" and "Great Barrier Reef", but not "Memphis and its Necropolis"."""
+    if _SHAPES_WITHOUT.fullmatch(name) or re.search(" - |^\\S+ (and|with) its ", name):
+        return False
+    return bool(re.search(" (of|at|in) ", name)) or name.rpartition(" ")[2] in _HEADS_OF_SITES
 
 
 def indefinite(noun: str) -> str:

@@ -13,7 +13,7 @@ from unibrowse.runtime.world.english import indefinite, join, spell_number, spel
         "United States", "United States of America", "Netherlands", "Czech Republic", "Marshall Islands", "Black Sea",
         "European Union", "University of Oslo", "World Bank", "Kingdom of Prussia", "Roman Empire", "Gambia",
         "Ministry of Culture (France)", "Museum of Fine Arts, Budapest", "River Thames", "2001 Mediterranean Games",
-        "South Georgia and the South Sandwich Islands", "Italy national rugby union team", "19th century",
+        "Italy national rugby union team", "19th century",
     ],
 )  # fmt: skip
 def test_names_that_take_the(name):
@@ -25,10 +25,23 @@ def test_names_that_take_the(name):
     [
         "Harvard University", "Union City", "Republic Pictures", "The Hague", "The Gambia", "France", "Danske Bank",
         "Riot Games", "Harry Potter and the Order of the Phoenix", "Union", "Joan of Arc", "modern language", "",
+        "Heard Island and McDonald Islands", "South Georgia and the South Sandwich Islands",
     ],
 )  # fmt: skip
 def test_names_that_stand_alone(name):
     assert with_article(name) == name
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "the Ruins of the Buddhist Vihara at Paharpur", "the Great Barrier Reef", "the Petroglyphs at Tanbaly",
+        "the Taj Mahal", "Yellowstone National Park", "Chartres Cathedral", "Venice and its Lagoon", "Petra",
+        "Samarkand - Crossroad of Cultures", "Zatec and the Landscape of Saaz Hops",
+    ],
+)  # fmt: skip
+def test_a_site_takes_the_where_its_name_describes_it(said):
+    assert with_article(said.removeprefix("the "), "heritage site") == said
 
 
 @pytest.mark.parametrize(

@@ -43,14 +43,14 @@ RELATIONS = {
         "airport", "city", "is served by {}", "airport", "serves {}"),
     "language": _link(
         "official language", LAND, "has {} as a nationwide official language",
-        "language", "is a nationwide official language of {}"),
+        "language", "is official throughout {}"),
     "anthem": _link(
         "national anthem", "country", "has {} as its national anthem", "anthem", "is the national anthem of {}"),
     "heritage_site": _link(
         "World Heritage Site", LAND, "has {} among its World Heritage Sites",
         "heritage site", "is a World Heritage Site in {}"),
     "currency": _link(
-        "currency", LAND, "has {} as an official currency", "currency", "is an official currency of {}"),
+        "currency", LAND, "has {} as legal tender", "currency", "is legal tender in {}"),
     "export_partner": _link(
         "top five export markets in 2023", LAND, "counted {} among its top five export markets in 2023",
         LAND, "was a top-five export market of {} in 2023"),
@@ -67,9 +67,9 @@ RELATIONS = {
         "country", "has {} as a dependent or autonomous territory"),
     "independent_from": _link(
         "former ruling power", "country", "became independent from {}",
-        "state", "is the power from which {} became independent"),
+        "state", "ruled {} until independence"),
     "highest_point": _link(
-        "highest point", LAND, "has its highest point on {}", "summit", "has the highest point of {}"),
+        "highest point", LAND, "has its highest point on {}", "summit", "holds the highest point of {}"),
     "coast": _link(
         "coast", LAND, "has a coast on {}", "body of water", "meets the coast of {}"),
     "river": _link(
