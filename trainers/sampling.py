@@ -63,8 +63,12 @@ class Batching(ABC):
             except Exception as error:
                 failure = error
             for draw in [draw for draw, done in self._waiting.items() if failure or done.done() or self._is_over(draw)]:
-                if not (done := self._waiting.pop(draw)).done():
-                    done.set_exception(failure) if failure else done.set_result(None)
+                if (done := self._waiting.pop(draw)).done():
+                    continue
+                if failure:
+                    done.set_exception(failure)
+                else:
+                    done.set_result(None)
 
     def _is_over(self, draw: Draw) -> bool:
         return draw.ids[-1:] == [self.chat.end] or len(draw.ids) >= draw.most_tokens

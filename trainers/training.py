@@ -116,7 +116,7 @@ class Training:
         shared = self._train.model_dump(include={"lora", "precision", "processes", "sharding"})
         data = hashlib.sha256(b"".join(lines)).hexdigest()
         key = digest([step, shaping, shared, order.seed, data, self._latest_hash, self._code])
-        kept = job.store.folder.resolve() / "models" / key[:24]
+        kept = job.store.place_of("models", key).resolve()
         kept.parent.mkdir(exist_ok=True)
 
         async def progress(done: int, total: int) -> None:

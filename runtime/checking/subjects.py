@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -15,7 +14,7 @@ from ..questions.composing import spell_value
 from ..questions.looks import Looks
 from ..web.showing import Showing
 from ..web.terms import terms
-from ..web.web import BadCall, Web
+from ..web.web import Web
 
 _FACTS_SHOWN = 8
 _VALUES_PER_RELATION = 50
@@ -105,7 +104,6 @@ class Subjects:
         hits = await self._web.search(query, self._spec.results)
         passages = [hit.snippet for hit in hits if says(f"{hit.link.text} {hit.snippet}", [name])]
         for hit in hits:
-            with suppress(BadCall):  # An agent could not read that page either.
-                if says(hit.link.text, [name]) and (page := await self._web.page(hit.link.address)):
-                    return [*passages, page.summary, *(line for line in page.lines if isinstance(line, str))]
+            if says(hit.link.text, [name]) and (page := await self._web.page(hit.link.address)):
+                return [*passages, page.summary, *(line for line in page.lines if isinstance(line, str))]
         return passages

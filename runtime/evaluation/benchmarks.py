@@ -110,9 +110,8 @@ def _format_of(file: Path, rows: Sequence[Record], section: BenchmarkSpec) -> Fo
             hint = "give the benchmark's format, or columns: {question: NAME, answer: NAME}"
             raise BadInput(Problem(f'no column is called "{column}"', file, hint=hint))
     # People also keep these files decoded, under the same columns.
-    is_encoded = 2 * sum(bool(_BASE64.fullmatch(str(cell(row, format.question)).strip())) for _, row in rows) > len(
-        rows
-    )
+    questions = (str(cell(row, format.question)).strip() for _, row in rows)
+    is_encoded = 2 * sum(bool(_BASE64.fullmatch(question)) for question in questions) > len(rows)
     if is_encoded and not format.key:
         hint = "give the format whose encoding it has, such as format: browsecomp, and its columns"
         raise BadInput(Problem("the questions are encoded, and the columns do not say how", file, hint=hint))

@@ -1,7 +1,6 @@
 """The eval step: each agent on the held-out questions and on the benchmarks."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import product
 from typing import Any
 
@@ -37,13 +36,13 @@ async def evaluate(job: Job, spec: EvalSpec, questions: Sequence[Question]) -> d
         job.notes.append(f"eval had nothing to ask: no question fell in the {spec.split} split")
     entrants = [(agent, True) for agent in spec.agents or checkpoints_of(job.spec)]
     results: dict[str, dict[str, Any]] = {}
-    with closing(Spool(job.store.folder)) as spool:
-        for agent, has_tools in dict.fromkeys(entrants + [(agent, False) for agent in spec.without_tools]):
-            sitting = _Sitting(job, spec, agent, has_tools, spool)
-            result = results[sitting.name] = await sitting.sit(held_out) | {"split": spec.split, "runs": spec.runs}
-            if benchmarks and agent != SCRIPTED:
-                result["benchmarks"] = {exam.benchmark: await sitting.sit(exam) for exam in benchmarks}
-        job.output.write("eval_trajectories.jsonl", spool.lines())
+    spool = job.spool()
+    for agent, has_tools in dict.fromkeys(entrants + [(agent, False) for agent in spec.without_tools]):
+        sitting = _Sitting(job, spec, agent, has_tools, spool)
+        result = results[sitting.name] = await sitting.sit(held_out) | {"split": spec.split, "runs": spec.runs}
+        if benchmarks and agent != SCRIPTED:
+            result["benchmarks"] = {exam.benchmark: await sitting.sit(exam) for exam in benchmarks}
+    job.output.write("eval_trajectories.jsonl", spool.lines())
     if spec.commonest_answer:
         guess = CommonestAnswer(held_out.questions)
         asked = zip(held_out.questions, held_out.facets, strict=True)

@@ -18,15 +18,8 @@ _ROWS_AT_ONCE = 64
 
 
 def records(path: Path) -> Iterator[Record]:
-    kind = format_of(path)
-    found = (
-        _parquet(path)
-        if kind == ".parquet"
-        else _json(path)
-        if kind in (".json", ".jsonl", ".ndjson")
-        else _table(path)
-    )
-    for line, record in found:
+    readers = {".parquet": _parquet, ".json": _json, ".jsonl": _json, ".ndjson": _json}
+    for line, record in readers.get(format_of(path), _table)(path):
         if not isinstance(record, dict):
             raise BadInput(Problem("each row must be a JSON object", path, line))
         yield line, record

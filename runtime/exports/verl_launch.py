@@ -70,9 +70,8 @@ def sft_script(data: ExportData) -> str:
         "data.custom_cls.name": "Trajectories",
         "model.path": _MODEL,
     }
-    return _OPENING + _command(
-        "torchrun --standalone --nproc_per_node=gpu -m verl.trainer.sft_trainer", "sft", settings
-    )
+    program = "torchrun --standalone --nproc_per_node=gpu -m verl.trainer.sft_trainer"
+    return _OPENING + _command(program, "sft", settings)
 
 
 def _command(program: str, experiment: str, settings: dict[str, object]) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from ..calls import charged_to
 from ..exploring.rewriting import Rewriter
 from ..job import Job
 from ..questions.editing import Editor
@@ -47,8 +46,7 @@ class Evolve:
     async def _passes(self, version: Question, context: Context) -> bool:
         for step, check in self._checks.items():
             own = context_for(self._job, step, check, version)
-            with charged_to(step):
-                verdict = await verdict_of(check, version, own)
+            verdict = await verdict_of(check, version, own)
             context.has_called |= own.has_called
             if isinstance(verdict, Reject):
                 return False

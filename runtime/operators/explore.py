@@ -1,7 +1,6 @@
 """Has a model browse from a seed and write a question, and checks its evidence against the pages."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +18,7 @@ from ..exploring.text_tools import TextTools
 from ..job import Job
 from ..messages import Message, text_of
 from ..questions.question import Question
-from ..web.web import BadCall, Page
+from ..web.web import Page
 from .operator import Context, Reject
 
 _EXAMPLES_SHOWN = 3
@@ -111,9 +110,8 @@ class Explore:
         seen = {address for step in exploration.episode.steps for address in step.evidence}
         pages: dict[str, Page] = {}
         for address in dict.fromkeys(fact.address for fact in draft.evidence[:MOST_FACTS]):
-            with suppress(BadCall):
-                if address in seen and (page := await self._job.webs.web(self._web_kind).page(address)):
-                    pages[address] = page
+            if address in seen and (page := await self._job.webs.web(self._web_kind).page(address)):
+                pages[address] = page
         return faults_of(draft, pages, self._job.world) or written(exploration.seed, draft, pages)
 
     def _failure(self, fault: Fault, exploration: Exploration) -> Failure:

@@ -15,34 +15,21 @@ function filled(element, classes, parts) {
   return element;
 }
 
-// h("p.note", {title: "...", click: () => ...}, "text", child). Only the code's own objects may be passed.
-function h(tag, ...parts) {
-  const [name, ...classes] = tag.split(".");
-  return filled(document.createElement(name), classes, parts);
+function makerIn(namespace) {
+  return (selector, ...parts) => {
+    const [name, ...classes] = selector.split(".");
+    return filled(document.createElementNS(namespace, name), classes, parts);
+  };
 }
 
-function svg(tag, ...parts) {
-  const [name, ...classes] = tag.split(".");
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", name), classes, parts);
-}
+// h("p.note", {title: "...", click: () => ...}, "text", child). Only the code's own objects may be passed.
+const h = makerIn("http://www.w3.org/1999/xhtml");
+const svg = makerIn("http://www.w3.org/2000/svg");
 
 function table(headings, rows) {
-  const cells = (tag, row) =>
-    h(
-      "tr",
-      row.map((cell) => h(tag, cell)),
-    );
-  return h(
-    "div.scrolls",
-    h(
-      "table",
-      h("thead", cells("th", headings)),
-      h(
-        "tbody",
-        rows.map((row) => cells("td", row)),
-      ),
-    ),
-  );
+  const line = (name, cells) => h("tr", ...cells.map((cell) => h(name, cell)));
+  const body = rows.map((cells) => line("td", cells));
+  return h("div.scrolls", h("table", h("thead", line("th", headings)), h("tbody", body)));
 }
 
 // The local web's pages are nowhere that a browser could go.

@@ -91,7 +91,7 @@ function questionList(entries) {
           {
             role: "option",
             "aria-selected": entry === chosen,
-            style: { top: `${(first + place) * ROW_HEIGHT}px` },
+            style: { top: `${(first + place) * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` },
             click: () => pick(entry),
           },
           h("p", entry.question ?? WITHHELD),

@@ -179,25 +179,17 @@ function evaluationCard({ scores }) {
   const agents = Object.entries(scores);
   if (!agents.length) return null;
   const exam = (title, results) => {
-    const facets = [
-      ...new Map(
-        results.flatMap(([, score]) =>
-          ["mode", "depth"].flatMap((facet) =>
-            Object.keys(score[`by_${facet}`] ?? {}).map((key) => [
-              facet === "depth" ? `depth ${key}` : key,
-              [facet, key],
-            ]),
-          ),
-        ),
-      ),
-    ];
+    const keysOf = (facet) => [...new Set(results.flatMap(([, score]) => Object.keys(score[facet] ?? {})))];
+    const facets = Object.entries({ by_mode: "", by_depth: "depth " }).flatMap(([facet, prefix]) =>
+      keysOf(facet).map((key) => ({ facet, key, label: prefix + key })),
+    );
     const row = ([agent, score]) => [
       agent,
       h("span.score", meter(["accent", score.accuracy ?? 0]), h("b", percent(score.accuracy))),
       score.interval?.map(percent).join(" to ") ?? "–",
       number(score.n),
       number(score.tool_calls),
-      ...facets.map(([, [facet, key]]) => percent(score[`by_${facet}`]?.[key]?.accuracy)),
+      ...facets.map(({ facet, key }) => percent(score[facet]?.[key]?.accuracy)),
     ];
     const headings = [
       "Agent",
@@ -205,7 +197,7 @@ function evaluationCard({ scores }) {
       "95% interval",
       "Questions",
       "Tool calls",
-      ...facets.map(([label]) => label),
+      ...facets.map(({ label }) => label),
     ];
     return [h("h3", title), table(headings, results.map(row))];
   };

@@ -1,18 +1,15 @@
 """Which entities are studied: a sample of each class, then ring by ring their neighbours, so that chains are long."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from hashlib import sha256
-from itertools import chain, islice, zip_longest
+from collections.abc import Collection, Mapping
+from itertools import chain, islice
 from math import ceil
-from typing import TypeVar
 
 from ....compiler.sections.wikidata import WikidataSpec
 from .endpoint import MOST_ROWS, Endpoint
 from .items import Facts, Items
+from .ordering import in_turn, spread
 from .vocabulary import SUBCLASS, TYPE, is_item
-
-T = TypeVar("T")
 
 _RINGS = (0.35, 0.65, 0.85, 0.95, 1, 1)
 """The share of the entities that is chosen by the end of each round."""
@@ -22,15 +19,6 @@ _SCANNED = 200_000
 """Of a class's instances, so that the 12 million humans cost no more than a small class."""
 _SMALLER_TRIES = (1, 8, 64, 512)
 _MOST_FOLLOWED = 20
-
-
-def spread(*parts: object) -> bytes:
-    """An order that favours nothing, and is the same in every run."""
-    return sha256(repr(parts).encode()).digest()
-
-
-def in_turn(lists: Iterable[Iterable[T]]) -> Iterator[T]:
-    return iter(dict.fromkeys(each for each in chain.from_iterable(zip_longest(*lists)) if each is not None))
 
 
 def followed(entity: str, facts: Facts, properties: Collection[str]) -> list[tuple[str, str]]:

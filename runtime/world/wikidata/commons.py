@@ -21,10 +21,9 @@ from ...pictures.files import PictureError, open_picture
 from ...services import Services
 from ...tasks import for_each
 from ..draft import PictureSource
-from .choosing import in_turn, spread
-from .endpoint import packed
 from .items import Facts, Items
 from .needs import PictureNeeds
+from .ordering import in_turn, packed, spread
 from .vocabulary import HUMAN, IMAGE, PAINTING, PICTURE_KINDS, PICTURED_BY_PEOPLE
 
 WIDTH = 500

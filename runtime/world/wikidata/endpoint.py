@@ -5,7 +5,7 @@ as is one that broke off or timed out. Such a batch is halved until its parts ar
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -186,17 +186,3 @@ def _term(term: dict[str, str]) -> str | list[str]:
     return (
         value.removeprefix(ENTITY).removeprefix(DIRECT) if kind == "uri" else [value, term.get("xml:lang", "").lower()]
     )
-
-
-def packed(items: Iterable[T], most: int, weight: Callable[[T], int] = lambda item: 1) -> Iterator[list[T]]:
-    """Batches in order, each as heavy as `most` allows."""
-    batch: list[T] = []
-    total = 0
-    for item in items:
-        if batch and total + weight(item) > most:
-            yield batch
-            batch, total = [], 0
-        batch.append(item)
-        total += weight(item)
-    if batch:
-        yield batch

@@ -15,12 +15,13 @@ from ..draft import Draft
 from ..excerpt import DraftExcerpt, SetId
 from ..relations import Kind, Relation
 from ..traits import resolve_relations
-from .choosing import Chooser, followed, in_turn, spread
+from .choosing import Chooser, followed
 from .commons import Commons, wanted_pictures
 from .endpoint import Endpoint
 from .items import Facts, Items
 from .lookups import Lookups
 from .needs import picture_needs
+from .ordering import in_turn, spread
 from .sets import Sets
 from .twins import namesakes, sharers
 from .values import read_values

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from .endpoint import Endpoint, packed
+from .endpoint import Endpoint
+from .ordering import packed
 from .vocabulary import NO_SUBJECTS, SUBCLASS, TYPE, is_item
 
 Facts = dict[str, list[str]]

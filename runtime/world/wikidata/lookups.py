@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from .endpoint import Endpoint, Row, packed
+from .endpoint import Endpoint, Row
+from .ordering import packed
 
 MOST_COUNTED = 400_000
 """The rows that one request may go through."""
