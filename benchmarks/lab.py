@@ -7,6 +7,7 @@ is begun for it with <answer>, and it has to guess.
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from math import comb
 from pathlib import Path
 
@@ -15,11 +16,12 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 import unibrowse
 from unibrowse.runtime.agent.answers import matches
 from unibrowse.runtime.evaluation.scores import Outcome, scores
+from unibrowse.runtime.messages import Message
 
 BATCH = 16
 
 
-def forced_guesses(folder, system, questions):
+def forced_guesses(folder: Path, system: Message, questions: list[unibrowse.Question]) -> Iterator[Outcome]:
     tokenizer = AutoTokenizer.from_pretrained(folder, padding_side="left")
     model = AutoModelForCausalLM.from_pretrained(folder)
     for start in range(0, len(questions), BATCH):
@@ -33,7 +35,7 @@ def forced_guesses(folder, system, questions):
             yield Outcome(question.id, {"depth": str(question.depth)}, bool(correct))
 
 
-def main(folder):
+def main(folder: Path) -> None:
     results, table = unibrowse.read(folder), json.loads((folder / "eval.json").read_text())
     system = next(results.rows("sft"))["messages"][0]
     for name in ("sft", "grpo"):

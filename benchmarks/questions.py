@@ -47,7 +47,7 @@ SEED = 7
 FILES = {"triples": ("triples.tsv", "types.tsv"), "labels": ("labels.tsv",)}
 
 
-class RandomWalk:
+class TunedWalk:
     def __init__(self, world: World, is_good: Callable[[Chain], bool]) -> None:
         self._world, self._rng, self._is_good = world, Random(SEED), is_good
         self._options, self._prover, self._composer = Options(world), Prover(world), Composer(world, Nouns(world))
@@ -87,7 +87,7 @@ class RandomWalk:
         return chain
 
 
-class PlainWalk(RandomWalk):
+class PlainWalk(TunedWalk):
     def _walk(self, depth: int) -> Chain | None:
         chain: Chain = ()
         anchor = self._rng.choice(self._starts)
@@ -106,12 +106,8 @@ class PlainWalk(RandomWalk):
 
 def stream(world: World) -> Iterator[Question]:
     domains = {WHOLE_WORLD: Domain(1, np.ones(world.size, bool))}
-    slots = Stream(
-        world,
-        Spec(name="walks", seed=SEED, world=WorldSpec(), questions=QuestionsSpec(depth=(DEPTHS[0], DEPTHS[-1]))),
-        domains,
-    )
-    yield from (slot.question for slot in slots if slot.question)
+    spec = Spec(name="walks", seed=SEED, world=WorldSpec(), questions=QuestionsSpec(depth=(DEPTHS[0], DEPTHS[-1])))
+    yield from (slot.question for slot in Stream(world, spec, domains) if slot.question)
 
 
 def plain_baseline(world: World) -> Iterator[Question]:
@@ -119,7 +115,7 @@ def plain_baseline(world: World) -> Iterator[Question]:
 
 
 def tuned_baseline(world: World) -> Iterator[Question]:
-    yield from RandomWalk(world, lambda chain: True)
+    yield from TunedWalk(world, lambda chain: True)
 
 
 def sturdy_and_hard_baseline(world: World) -> Iterator[Question]:
@@ -129,7 +125,7 @@ def sturdy_and_hard_baseline(world: World) -> Iterator[Question]:
         rated = tuple(at._replace(unknown_rivals=sturdiness.unknown_rivals(at.entity, at.clues)) for at in chain)
         return hardness.is_hard(chain) and sturdiness.risk(rated) <= STRICT.risk * len(chain)
 
-    yield from RandomWalk(world, is_good)
+    yield from TunedWalk(world, is_good)
 
 
 def per_second(questions: Iterator[Question]) -> float:

@@ -1,6 +1,6 @@
 """Prints how often, and how quickly, reverse image search finds an altered picture.
 
-python benchmarks/reverse_search.py ../shared/data [--seed N] [--crowd PICTURES]
+python benchmarks/reverse_search.py DATA [--seed N] [--crowd PICTURES]
 """
 
 import argparse

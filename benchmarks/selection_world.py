@@ -13,8 +13,6 @@ from transformers import LlamaConfig, LlamaForCausalLM, TokenizersBackend
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 SIZES = {"person": 240, "firm": 40, "town": 40, "school": 40, "club": 40}
 RELATIONS = {"works for": "firm", "born in": "town", "studied at": "school", "plays for": "club"}
-
-
 MARKS = ["<|im_start|>", "<|im_end|>"]
 
 
