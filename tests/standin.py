@@ -48,8 +48,8 @@ def in_turn(*responses):
 
 
 class StandIn:
-    def __init__(self, reply=lambda body: text("OK")):
-        self.reply = reply
+    def __init__(self, reply=lambda body: text("OK"), tls=None):
+        self.reply, self._tls = reply, tls
         self.requests = []
         """The bodies, parsed, in the order in which they came. `headers` and `paths` run alongside."""
         self.headers = []
@@ -61,7 +61,9 @@ class StandIn:
     def __enter__(self):
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.answer = self._answer
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
         return self
 
@@ -107,6 +109,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+
+    def do_CONNECT(self):
+        self.server.answer(self.path, self.headers, None)
+        self.send_error(403)
 
     def handle(self):
         with suppress(ConnectionError):  # The client gave up waiting.

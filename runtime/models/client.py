@@ -1,60 +1,65 @@
-"""One request on the wire. This module is slow to import, so it is loaded when a call must be paid."""
+"""One request on the wire. It is loaded only when a call must be paid.
+
+It speaks through aiohttp itself: the `openai` SDK on top of aiohttp doubles the processor time of a call.
+"""
 
 import asyncio
-from urllib.parse import urlsplit
+from ssl import SSLContext
 
 import aiohttp
-import httpx2
-import openai
+from yarl import URL
 
+from ..proxies import proxy_for
 from .outcomes import Answer, Failure, Kind, outcome, tidy
 
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 5
+"""Uvicorn, which most self-hosted servers run on, closes a connection after this long."""
+_HEADERS = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "unibrowse"}
 _NO_CONNECTION = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
-
-
-class _Sdk(openai.AsyncOpenAI):
-    @property
-    def default_headers(self) -> dict[str, str | openai.Omit]:
-        """Without those that the SDK takes from OPENAI_ variables, which were not meant for this server."""
-        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "unibrowse"}
 
 
 class Client:
     def __init__(self, base_url: str, key: str) -> None:
+        base = URL(base_url)
+        self._url = base.with_path(f"{base.raw_path.rstrip('/')}/chat/completions", encoded=True, keep_query=True)
         self._key = key
-        address = urlsplit(base_url)
-        self._url = address._replace(path=f"{address.path.rstrip('/')}/chat/completions").geturl()
-        self._options: openai.RequestOptions = {"headers": {} if key else {"Authorization": openai.omit}}
-        # To aiohttp, a limit of 0 is none.
-        transport = openai.DefaultAioHttpClient(follow_redirects=False, limits=httpx2.Limits(max_connections=0))
-        self._sdk = _Sdk(
-            base_url=base_url,
-            api_key=key,
-            admin_api_key="",
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-            http_client=transport,
+        # Not in the session's headers, which aiohttp also sends to a proxy.
+        self._headers = _HEADERS | ({"Authorization": f"Bearer {key}"} if key else {})
+        self._session = aiohttp.ClientSession(
+            proxy=proxy_for(base_url),
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=_authorities() if base.scheme == "https" else True
+            ),
+            timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
         )
 
     async def post(self, body: bytes, timeout: float) -> Answer | Failure:
-        """Failures are returned, not raised: the SDK's exceptions hold the request, and so the key."""
+        """Failures are returned, not raised: aiohttp's exceptions hold the request, and so the key."""
         try:
-            async with asyncio.timeout(timeout):
-                response = await self._sdk.post(self._url, content=body, cast_to=httpx2.Response, options=self._options)
-        except openai.APIStatusError as error:
-            response = error.response
+            async with (
+                asyncio.timeout(timeout),
+                self._session.post(self._url, data=body, headers=self._headers, allow_redirects=False) as response,
+            ):
+                content = await response.read()
+        except aiohttp.ClientHttpProxyError as error:
+            return Failure(Kind.ABSENT, tidy(f"the proxy answers HTTP {error.status}: {error.message}", self._key))
+        except aiohttp.ClientError as error:
+            kind = Kind.ABSENT if isinstance(error, _NO_CONNECTION) else Kind.FAULT
+            return Failure(kind, tidy(f"the connection failed: {error}", self._key))
         except TimeoutError:
             return Failure(Kind.FAULT, f"no reply in {timeout:g} s")
-        except (openai.APIConnectionError, aiohttp.ClientError) as error:
-            # The SDK's transport calls most of aiohttp's errors a time-out, so only the original tells.
-            cause = error.__cause__ or error
-            kind = Kind.ABSENT if isinstance(cause.__cause__, _NO_CONNECTION) else Kind.FAULT
-            return Failure(kind, tidy(f"the connection failed: {cause}", self._key))
-        if response.has_redirect_location:
-            where = response.headers["location"]
+        if response.status // 100 == 3 and (where := response.headers.get("Location")):
             return Failure(Kind.FATAL, tidy(f"a redirect to {where}, which is never followed", self._key))
-        return outcome(response.status_code, response.content, self._key, response.headers.get("retry-after", ""))
+        return outcome(response.status, content, self._key, response.headers.get("Retry-After", ""))
 
     async def close(self) -> None:
-        await self._sdk.close()
+        await self._session.close()
+
+
+def _authorities() -> SSLContext:
+    """Those that the web's client trusts: SSL_CERT_FILE, SSL_CERT_DIR or the system's own."""
+    from httpx2 import create_ssl_context
+
+    return create_ssl_context()

@@ -10,6 +10,8 @@ from typing import Any
 
 import orjson
 
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _LONGEST_WORDS = 600
 _SHORTEST_REAL_KEY = 8
 _QUOTA = re.compile(r"insufficient_quota|credit.balance|(spend|usage)_limit_exceeded|insufficient.balance", re.I)
@@ -88,10 +90,10 @@ def tidy(words: str, key: str) -> str:
 def _parsed(text: str, key: str) -> Any:
     """Encoding it afresh replaces lone surrogates, and undoes any escapes that would hide the key."""
     try:
-        plain = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
+        plain = _ENCODER.encode(_DECODER.decode(text))
         # A short key is a placeholder such as EMPTY, and a model may well say that word.
         if len(key) >= _SHORTEST_REAL_KEY:
-            plain = plain.replace(json.dumps(key)[1:-1], "***")
+            plain = plain.replace(_ENCODER.encode(key)[1:-1], "***")
         return orjson.loads(plain.encode(errors="replace"))
     except (ValueError, RecursionError):
         return None

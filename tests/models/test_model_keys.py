@@ -20,9 +20,7 @@ async def require_main(models):
 def environment(monkeypatch):
     monkeypatch.setenv("MY_KEY", KEY + "\n")
     monkeypatch.delenv("UNSET_KEY", raising=False)
-    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
-        monkeypatch.setenv(f"OPENAI_{name}", "ambient")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer ambient\nX-Other: ambient")
+    monkeypatch.setenv("OPENAI_API_KEY", "ambient")
 
 
 def test_only_the_named_variable_is_sent(runs):

@@ -111,7 +111,7 @@ async def main():
     async with Models(dict(a=ModelSpec(base_url="{runs.server.url}", model="m")), Calls(store, False), store, 0) as m:
         print((await m["a"].chat([dict(content="hello", role="user")])).message["content"])
 asyncio.run(main())
-print(sorted(set(sys.modules) & set(["openai", "aiohttp", "httpx2"])))
+print(sorted(set(sys.modules) & set(["aiohttp", "httpx2"])))
 """
     assert subprocess.check_output([sys.executable, "-c", script, runs.store.folder], text=True).split() == ["OK", "[]"]
 
