@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from .compiler.planning.plan import Plan
 from .runtime.execution.crew import Launcher
 from .runtime.execution.processes import Processes
 from .runtime.job import Job, OnProgress
-from .runtime.measuring import remember
+from .runtime.measuring.remembering import remember
 from .runtime.operators.loading import users_operators
 from .runtime.operators.operator import Operator, Stage
 from .runtime.operators.questions import Questions
@@ -126,7 +126,6 @@ async def _run(
                 made = await _steps(job, stages_of(job, users, added))
             finally:
                 await job.workers.close()
-            remember(job)
         job.seconds["total"] = round(time.perf_counter() - started, 3)
         output.write(SUMMARY, [orjson.dumps(_summary(job, named | inputs, made), option=orjson.OPT_INDENT_2), b"\n"])
         write_report(output, source.spec)
@@ -136,15 +135,18 @@ async def _run(
 
 
 async def _steps(job: Job, stages: dict[str, Stage]) -> dict[str, Any]:
-    with closing(Questions(job, stages)) as questions:
+    with job.ending:
+        questions = Questions(job, stages)
         with job.timed("questions"):
             await questions.make()
         browsed = await agent_steps(job, questions)
-    with job.timed("output"):
-        if job.has("graph"):
-            job.output.write("graph.nt", chain(ntriples(job.world), sorted(job.added_facts)))
-        job.webs.write(job.output)
-        return {"questions": questions.write(), **browsed}
+        with job.timed("output"):
+            if job.has("graph"):
+                job.output.write("graph.nt", chain(ntriples(job.world), sorted(job.added_facts)))
+            job.webs.write(job.output)
+            made = {"questions": questions.write(), **browsed}
+        remember(job, (question.id for question in questions.drawn))
+    return made
 
 
 def _summary(job: Job, inputs: dict[str, str], made: dict[str, Any]) -> dict[str, Any]:

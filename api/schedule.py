@@ -15,8 +15,6 @@ from .runtime.operators.cold_start import cold_start
 from .runtime.operators.pools import Pool
 from .runtime.operators.questions import Questions
 from .runtime.operators.selection import select
-from .runtime.operators.sieve import Row
-from .runtime.output import json_lines
 from .runtime.questions.question import Question
 from .runtime.services import Services
 from .runtime.spool import Spool
@@ -53,24 +51,23 @@ async def _in_order(job: Job, questions: Questions, training: "Training | None")
     spec = job.spec
     turns = (0, 1) if spec.cold_start and spec.rollouts else (None, None)
     for_sft, for_rl = (Pool(questions, turn) for turn in turns)
-    kept: dict[str, list[Row]] = {}
+    kept: dict[str, Spool] = {}
     summary: dict[str, Any] = {}
-    with closing(Spool(job.store.folder)) as spool:
-        attempts = Attempts(job, spool)
-        if spec.cold_start and job.has("cold_start"):
-            with _browsing(job, "cold_start"):
-                kept["sft"] = await cold_start(job, spec.cold_start, for_sft, attempts)
-        if training and job.has("sft"):
-            with job.timed("sft"):
-                summary["training"] = {"sft": await training.sft(kept["sft"])}
-        if spec.rollouts and job.has("rollouts"):
-            with _browsing(job, "rollouts"):
-                kept["rl"] = await select(job, spec.rollouts, spec.select or SelectSpec(), for_rl, attempts)
-        if kept:
-            with job.timed("output"):
-                for name, rows in kept.items():
-                    job.output.write(f"{name}.jsonl", json_lines(rows))
-                summary |= attempts.write() | {name: len(rows) for name, rows in kept.items()}
+    attempts = Attempts(job)
+    if spec.cold_start and job.has("cold_start"):
+        with _browsing(job, "cold_start"):
+            kept["sft"] = await cold_start(job, spec.cold_start, for_sft, attempts)
+    if training and job.has("sft"):
+        with job.timed("sft"):
+            summary["training"] = {"sft": await training.sft(kept["sft"])}
+    if spec.rollouts and job.has("rollouts"):
+        with _browsing(job, "rollouts"):
+            kept["rl"] = await select(job, spec.rollouts, spec.select or SelectSpec(), for_rl, attempts)
+    if kept:
+        with job.timed("output"):
+            for name, rows in kept.items():
+                job.output.write(f"{name}.jsonl", rows.lines())
+            summary |= attempts.write() | {name: len(rows) for name, rows in kept.items()}
     if job.has("export"):
         with job.timed("export"):
             _export(job, kept, questions.made)
@@ -91,7 +88,7 @@ def _browsing(job: Job, step: str) -> AbstractContextManager[None]:
     return job.timed(step)
 
 
-def _export(job: Job, kept: dict[str, list[Row]], questions: Sequence[Question]) -> None:
+def _export(job: Job, kept: dict[str, Spool], questions: Sequence[Question]) -> None:
     spec = job.spec
     data = ExportData(
         name=job.plan.name,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,14 +19,15 @@ from .execution.crew import Launcher
 from .execution.processes import Processes
 from .execution.workers import Workers
 from .output import Output
-from .questions.question import Question
 from .services import Services
+from .spool import Spool
 from .store import Store
 from .versions import code_hash
 from .web.webs import Webs
 from .world.world import World
 
 if TYPE_CHECKING:
+    from .candidates import Candidates
     from .enrichment.enricher import Enricher
 
 OnProgress = Callable[[str, int, int | None], None]
@@ -52,8 +53,8 @@ class Job:
     """Lines of graph.nt that the world does not hold."""
     checkpoints: dict[str, Callable[[float | None], Policy]] = field(default_factory=dict)
     """The local models that exist by now."""
-    group_of: Callable[[Question, int], list[Question]] = lambda question, size: [question]
-    """A candidate and its neighbours in the stream, for a step that puts several to a model at once."""
+    ending: ExitStack = field(default_factory=ExitStack)
+    """What is closed when the steps end, however they do."""
 
     @property
     def store(self) -> Store:
@@ -74,6 +75,12 @@ class Job:
     @cached_property
     def workers(self) -> Workers:
         return Workers(self, self.launcher)
+
+    @cached_property
+    def candidates(self) -> "Candidates":
+        from .candidates import Candidates
+
+        return Candidates(self)
 
     @cached_property
     def enricher(self) -> "Enricher":
@@ -99,6 +106,9 @@ class Job:
         if agent in self.checkpoints:
             return self.checkpoints[agent](temperature)
         return EndpointPolicy(agent, self.services.models[agent])
+
+    def spool(self) -> Spool:
+        return self.ending.enter_context(closing(Spool(self.store.folder)))
 
     def evidence_file(self, path: str) -> Path:
         return self.bench.evidence_file(path)

@@ -58,7 +58,7 @@ class Pruner:
         self.removed = Sizes(Size)
 
     def remove_stale(self, days: float) -> None:
-        """A run reads a stream whole and can play an episode again. Whatever else it may be using is left."""
+        """A run holds its stream open and can play an episode again. Whatever else it may be using is left."""
         self._remove_rows(SCRIPTED)
         oldest = time.time() - days * _DAY
         for folder, part in _FOLDERS.items():

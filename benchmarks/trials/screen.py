@@ -23,7 +23,7 @@ def in_groups(job: Job, *quotas: list[Question]) -> None:
         quota, place = places[question.id]
         return quota[place - place % size :][:size]
 
-    job.group_of = group_of
+    job.candidates.group_of = group_of
 
 
 async def is_caught(job: Job, question: Question) -> bool:

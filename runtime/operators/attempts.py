@@ -21,7 +21,6 @@ from ..execution.work import Work
 from ..job import Job
 from ..messages import IMAGES_FOLDER, pictures_of
 from ..questions.question import Question
-from ..spool import Spool
 from ..store import key_of
 from ..web.reply import picture_address
 
@@ -43,8 +42,8 @@ def trajectory(
 
 
 class Attempts:
-    def __init__(self, job: Job, spool: Spool) -> None:
-        self._job, self._spool = job, spool
+    def __init__(self, job: Job) -> None:
+        self._job, self._spool = job, job.spool()
         self._room = asyncio.Semaphore(job.spec.runtime.concurrency)
         self._pictures: set[str] = set()
         self._unjudged = 0

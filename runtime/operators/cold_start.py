@@ -5,6 +5,7 @@ from ...compiler.sections.marks import SCRIPTED
 from ..job import Job
 from ..messages import IMAGES_FOLDER, pictures_of
 from ..questions.question import Question
+from ..spool import Spool
 from ..web.schemas import schemas_for
 from .attempts import Attempt, Attempts
 from .operator import Reject
@@ -12,7 +13,7 @@ from .pools import Pool
 from .sieve import NOT_JUDGED, Row, sift
 
 
-async def cold_start(job: Job, spec: ColdStartSpec, pool: Pool, attempts: Attempts) -> list[Row]:
+async def cold_start(job: Job, spec: ColdStartSpec, pool: Pool, attempts: Attempts) -> Spool:
     """The rows of sft.jsonl."""
     tools = schemas_for(job.spec.web)
 

@@ -2,45 +2,33 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
-from ...compiler.planning.plan import digest
 from ...compiler.planning.quotas import next_round
-from ...compiler.spec import WHOLE_WORLD
-from ..exploring.seeding import SeededSlots, walked_part
+from ..candidates import ROWS, Numbered
 from ..exploring.settling import Settling
-from ..intake import Intake, Numbered
+from ..intake import Intake
 from ..job import Job
 from ..messages import picture_name
 from ..output import json_lines
-from ..questions.domains import find_domains
 from ..questions.question import Question
 from ..questions.shortfall import explained, shortfalls
-from ..questions.slots import EXPLORED, KeptSlots, Quota, Slot
-from ..questions.splitting import Splitter
+from ..questions.slots import EXPLORED
 from .operator import Reject, Stage
 from .pipeline import Pipeline, ranked, rejection
 
 _SETTLING = "duplicates"
-_ROWS: Quota = ("text", WHOLE_WORLD, None)
-"""A file's rows are one quota, whatever their modes."""
 
 
 class Questions:
     def __init__(self, job: Job, operators: Mapping[str, Stage]) -> None:
         spec, self._job = job.spec, job
-        self._stream: KeptSlots | None = None
-        self._count = spec.questions.count
-        self._starved: dict[Quota, str] = {}
-        self._offered = 0
+        self._count = job.candidates.offered if spec.questions.takes_every_row else spec.questions.count
         self._pipeline = Pipeline(operators, job)
         self._settling = Settling(job.has("explore"))
         self._dropped: list[dict[str, Any]] = []
-        slots = self._rows_of(spec.questions.file) if spec.questions.file else self._with_splits(self._drawn())
-        self._intake = Intake(slots, self._process, self._settle, spec.runtime.concurrency)
-        job.group_of = self._intake.group_of
+        self._intake = Intake(job.candidates, self._process, self._settle, spec.runtime.concurrency)
         self._accepted = 0
         self._slots = self._count
         self._lock = asyncio.Lock()
@@ -48,41 +36,6 @@ class Questions:
         self._amended: dict[str, Question] = {}
         self.drawn: list[Question] = []
         """Those that the spec asks for, then those that later steps asked for."""
-
-    def _rows_of(self, file: str) -> Iterator[Slot]:
-        from ..questions.own import OwnQuestions
-
-        job = self._job
-        rows = OwnQuestions(job.plan.source.path.parent / file, job.spec, job.store).read()
-        self._offered = len(rows)
-        if job.spec.questions.takes_every_row:
-            self._count = len(rows)
-        return (Slot(_ROWS, row, 0, (), False) for row in rows)
-
-    def _drawn(self) -> Iterable[Slot]:
-        job = self._job
-        # The free stream costs no call but most of a run's processor time, so it is kept whole, under its code.
-        key = digest([job.plan.step("walk").hash, job.world.folder.name, job.code])[:24]
-        self._stream = KeptSlots(job.store.folder / "streams" / f"{key}.jsonl", self._fresh_stream)
-        return SeededSlots(job, self._stream) if job.has("explore") else self._stream
-
-    def _fresh_stream(self) -> Iterable[Slot]:
-        from ..questions.stream import Stream
-
-        job = self._job
-        return Stream(job.world, walked_part(job.spec), find_domains(job.world, job.plan.source))
-
-    def _with_splits(self, slots: Iterable[Slot]) -> Iterator[Slot]:
-        split = Splitter(self._job.spec.split)
-        for slot in slots:
-            self._offered += slot.walks
-            self._starved.update(slot.starved)
-            yield replace(slot, question=split(slot.question)) if slot.question else slot
-
-    def close(self) -> None:
-        """Keeps the stream as far as it was drawn, even where the run failed."""
-        if self._stream:
-            self._stream.save()
 
     async def _process(self, candidate: Numbered) -> Question | None:
         question = await self._pipeline(*candidate)
@@ -116,7 +69,7 @@ class Questions:
         if job.spec.questions.file:
             self._account_for_rows()
             return
-        reasons = dict(self._starved)
+        reasons = dict(job.candidates.starved)
         if len(self.drawn) == self._count:
             job.notes += [f"the mix was met without more of {line}" for line in explained(reasons)]
             return
@@ -128,8 +81,8 @@ class Questions:
         job.shortfalls += shortfalls(job.spec, self.drawn, reasons)
 
     def _account_for_rows(self) -> None:
-        job, made, tried = self._job, len(self.drawn), self._intake.lanes[_ROWS].tried
-        why = f"the file has {self._offered:,} rows"
+        job, made, tried = self._job, len(self.drawn), self._intake.lanes[ROWS].tried
+        why = f"the file has {job.candidates.offered:,} rows"
         if made < tried:
             why += f", and {made:,} of the {tried:,} that were tried passed ({self._commonest_rejection()})"
         if made < self._count and not job.spec.questions.takes_every_row:
@@ -170,7 +123,7 @@ class Questions:
                 job.output.copy(name, job.evidence_file(name))
         if (more := len(made) - self._count) > 0:
             job.notes.append(f"{more:,} more questions were drawn to meet cold_start.count or select.count")
-        first = {"in": self._offered, "out": sum(lane.tried for lane in self._intake.lanes.values())}
+        first = {"in": job.candidates.offered, "out": sum(lane.tried for lane in self._intake.lanes.values())}
         source = "file" if job.spec.questions.file else "walk"
         job.funnel = {source: first, **self._funnel(), "questions": {"out": len(made)}, **job.funnel}
         spread = {

@@ -27,7 +27,7 @@ class Screen:
         job = self._job
         if not question.is_proven or (job.spec.vision and question.mode in ASKS_ABOUT_PICTURE):
             return question  # It is not yet the question that will be asked.
-        group = [(one, self._pictures_of(one)) for one in job.group_of(question, SCREENED_AT_ONCE)]
+        group = [(one, self._pictures_of(one)) for one in job.candidates.group_of(question, SCREENED_AT_ONCE)]
         try:
             guess = await self._guesser.guess_among(question, group, context)
         except NoAnswer:

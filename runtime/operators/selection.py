@@ -12,6 +12,7 @@ from ..asking import NoAnswer
 from ..checking.second_answers import NO_SECOND_ANSWER, second_answer, wrong_answers
 from ..job import Job
 from ..questions.question import Question
+from ..spool import Spool
 from ..tasks import for_each
 from .attempts import Attempt, Attempts
 from .operator import Reject
@@ -19,7 +20,7 @@ from .pools import Pool
 from .sieve import NOT_JUDGED, Row, sift
 
 
-async def select(job: Job, rollouts: RolloutsSpec, spec: SelectSpec, pool: Pool, attempts: Attempts) -> list[Row]:
+async def select(job: Job, rollouts: RolloutsSpec, spec: SelectSpec, pool: Pool, attempts: Attempts) -> Spool:
     """The rows of rl.jsonl."""
     keep = parse(spec.keep) if spec.keep else None
 

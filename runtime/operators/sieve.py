@@ -9,6 +9,7 @@ from ..job import Job
 from ..lanes import Lane, fill
 from ..meter import working_on
 from ..questions.question import Question
+from ..spool import Spool
 from ..tasks import for_each
 from .operator import Reject
 from .pipeline import ranked, rejection
@@ -25,24 +26,28 @@ async def sift(
     count: int | None,
     costs_calls: bool,
     try_out: Callable[[int, Question], Awaitable[Row | Reject]],
-) -> list[Row]:
+) -> Spool:
     """The first `count` rows that are kept, or with no count all that the pool gives as it stands.
 
     Rejections are counted by the part of their reason before any colon.
     """
-    verdicts: dict[int, tuple[Question, Row | Reject]] = {}
+    kept = job.spool()
+    rejects: dict[int, tuple[Question, str]] = {}
 
     async def draw(place: int) -> tuple[int, Question] | None:
         question = await pool.get(place)
         return (place, question) if question else None
 
-    async def process(candidate: tuple[int, Question]) -> Row | None:
-        with working_on(candidate[1].id):
-            verdict = await try_out(*candidate)
-        verdicts[candidate[0]] = candidate[1], verdict
-        is_kept = not isinstance(verdict, Reject)
-        job.on_progress(step, lane.accepted + is_kept if count else len(verdicts), count or len(pool.first))
-        return None if isinstance(verdict, Reject) else verdict
+    async def process(candidate: tuple[int, Question]) -> Question | None:
+        place, question = candidate
+        with working_on(question.id):
+            verdict = await try_out(place, question)
+        if isinstance(verdict, Reject):
+            rejects[place] = question, verdict.reason
+        else:
+            kept.add((place,), verdict)
+        job.on_progress(step, len(kept) + (0 if count else len(rejects)), count or len(pool.first))
+        return None if place in rejects else question
 
     lane = Lane(draw, process)
     if count:
@@ -50,20 +55,16 @@ async def sift(
     else:
         await for_each(enumerate(pool.first), process, job.spec.runtime.concurrency)
 
-    in_order = [verdicts[place] for place in sorted(verdicts)]
-    kept = [verdict for _, verdict in in_order if not isinstance(verdict, Reject)]
-    dropped = [(question, verdict.reason) for question, verdict in in_order if isinstance(verdict, Reject)]
+    dropped, tried = [rejects[place] for place in sorted(rejects)], len(kept) + len(rejects)
     reasons = ranked(Counter(reason.partition(": ")[0] for _, reason in dropped))
-    job.funnel[step] = {"in": len(in_order), "out": len(kept), "rejected": reasons}
+    job.funnel[step] = {"in": tried, "out": len(kept), "rejected": reasons}
     if costs_calls:
         job.rejected += [rejection(question, step, reason) for question, reason in dropped]
     why = ", ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
     if count and len(kept) < count:
         end = "the training split has no more questions" if lane.has_run_dry else "too few pass to go on"
-        job.shortfalls.append(
-            f"{step} kept {len(kept):,} of {count:,} after {len(in_order):,} questions: {end} ({why})"
-        )
-    elif dropped and reasons.get(NOT_JUDGED) == len(in_order):
+        job.shortfalls.append(f"{step} kept {len(kept):,} of {count:,} after {tried:,} questions: {end} ({why})")
+    elif dropped and reasons.get(NOT_JUDGED) == tried:
         job.shortfalls.append(f"{step} could not judge any episode: see `outage` in trajectories.jsonl")
     elif not kept:
         job.notes.append(f"{step} kept nothing ({why or 'its share of the training split is empty'})")

@@ -78,6 +78,12 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         return map(self.__getitem__, range(len(self)))
 
+    def at(self, numbers: Array) -> list[str]:
+        """Quicker than one at a time."""
+        text, starts = self._bytes, np.asarray(self._starts)
+        spans = zip(starts[numbers].tolist(), starts[numbers + 1].tolist(), strict=True)
+        return [str(text[start:stop], "utf-8") for start, stop in spans]
+
 
 def save_groups(folder: Path, name: str, groups: Array, members: Array, count: int) -> None:
     order = np.argsort(groups, kind="stable")

@@ -1,22 +1,24 @@
 """The world as N-Triples, for any SPARQL engine to check the proofs against."""
 
-import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
+from .arrays import Array
 from .draft import unpack_date
 from .relations import Relation
 from .world import World
 
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 _XSD = "http://www.w3.org/2001/XMLSchema#"
-_ENTITIES_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 50_000
 
 
 def text_literal(text: str) -> str:
     """Valid in N-Triples and in SPARQL. Names hold no line breaks, so little needs escaping."""
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def name_literal(name: str, language: str) -> str:
@@ -63,31 +65,40 @@ def date_literal(packed: float) -> str:
 
 def ntriples(world: World) -> Iterator[bytes]:
     """Every name, link and value, implied links included, in chunks."""
-    iris, language = [f"<{iri}>" for iri in world.iris], _languages(world)[0]
+    return ("".join(lines).encode() for lines in chain(_names(world), _links(world), _values(world)))
+
+
+def _names(world: World) -> Iterator[list[str]]:
+    language = _languages(world)[0]
+    for rows in _chunks(world.size):
+        named = zip(world.iris.at(rows), world.names.at(world.name_numbers[rows]), strict=True)
+        yield [f"<{iri}> {LABEL} {name_literal(name, language)} .\n" for iri, name in named if name]
+
+
+def _links(world: World) -> Iterator[list[str]]:
     predicates: list[list[str]] = []
     for relation in world.relations:
-        forward, inverse = [f"<{relation.iri}>"], [f"<{relation.inverse.iri}>"] if relation.inverse else []
+        forward, inverse = [relation.iri], [relation.inverse.iri] if relation.inverse else []
         predicates += [forward + inverse, []] if relation.symmetric else [forward, inverse]
-
-    for first in range(0, world.size, _ENTITIES_AT_ONCE):
-        entities = range(first, min(first + _ENTITIES_AT_ONCE, world.size))
-        starts = world.link_starts[first : entities.stop + 1]
-        subjects = np.repeat(entities, np.diff(starts)).tolist()
-        steps, others = (column[starts[0] : starts[-1]].tolist() for column in (world.link_steps, world.link_others))
-        lines = [
-            f"{iris[entity]} {LABEL} {name_literal(name, language)} .\n"
-            for entity in entities
-            if (name := world.name(entity))
-        ]
-        lines += [
-            f"{iris[subject]} {stated} {iris[other]} .\n"
-            for subject, step, other in zip(subjects, steps, others, strict=True)
+    is_stated = np.array(list(map(bool, predicates)))
+    for rows in _chunks(len(world.link_steps)):
+        links = rows[is_stated[world.link_steps[rows]]]
+        subjects, others = world.iris.at(world.link_sources(links)), world.iris.at(world.link_others[links])
+        yield [
+            f"<{subject}> <{stated}> <{other}> .\n"
+            for subject, step, other in zip(subjects, world.link_steps[links].tolist(), others, strict=True)
             for stated in predicates[step]
         ]
-        yield "".join(lines).encode()
 
+
+def _values(world: World) -> Iterator[list[str]]:
     for number, relation in enumerate(world.relations):
-        literal = date_literal if relation.kind == "date" else number_literal
-        values, entities_with_value = world.column(number)
-        rows = zip(entities_with_value.tolist(), values.tolist(), strict=True)
-        yield "".join(f"{iris[entity]} <{relation.iri}> {literal(value)} .\n" for entity, value in rows).encode()
+        literal = lru_cache(1)(date_literal if relation.kind == "date" else number_literal)  # They come in order.
+        values, entities = world.column(number)
+        for rows in _chunks(len(values)):
+            facts = zip(world.iris.at(entities[rows]), values[rows].tolist(), strict=True)
+            yield [f"<{iri}> <{relation.iri}> {literal(value)} .\n" for iri, value in facts]
+
+
+def _chunks(count: int) -> Iterator[Array]:
+    return (np.arange(first, min(first + _ROWS_AT_ONCE, count)) for first in range(0, count, _ROWS_AT_ONCE))
