@@ -1,14 +1,16 @@
 """Runs the first few questions of a plan, which the full run then finds paid for."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from .compiler.cost.bill import Bill, bill, total_of
+from .compiler.cost.measures import LOOKAHEAD
 from .compiler.planning.lower import lower
-from .compiler.planning.plan import Plan
+from .compiler.planning.plan import Plan, Step, digest
 from .compiler.sections.agent import BudgetSpec
 from .compiler.sections.marks import CHECKPOINTS
 from .compiler.spec import ExportSpec, Spec
@@ -20,8 +22,10 @@ from .runtime.results import Results, ShortCount
 
 FOLDER = "previews"
 _FIRST, _MOST = 10, 320
-_SPREAD = 0.2
-"""An end of such a range is within 25% of a true value near its middle."""
+_CLOSE = 1 / 9
+"""The top of a range with this spread is 1.25 times its bottom, so both are within 25% of anything between them."""
+_LOOKAHEAD = 16
+"""The free stream is read as far as this many samples."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,18 @@ class Preview:
     calls: int
     """This and `cost` are what the preview paid."""
     cost: float
+    most: int
+    """The questions that it may go on to."""
+
+    @property
+    def spread(self) -> float:
+        """Of the model calls or the web calls that are left, whichever is wider. Only measured steps count."""
+        measured = total_of([line for line in self.bill.lines if line.sample])
+        return max(measured.model_calls.spread, measured.web_calls.spread)
+
+    @property
+    def is_close(self) -> bool:
+        return self.spread <= _CLOSE
 
 
 def preview(
@@ -43,19 +59,20 @@ def preview(
     store: str | Path | None = None,
     operators: Sequence[Operator] = (),
     on_progress: OnProgress = lambda step, done, total: None,
+    on_round: Callable[[Preview, int], None] = lambda so_far, next_size: None,
 ) -> Preview:
-    """With no `count` it makes 10, and doubles that until the bill is close, up to half of the run or 320.
+    """With no `count` it makes 10, and goes on until the bill is close, up to half of the run or 320.
 
     It trains nothing. `agents` says whether the agent steps are sampled too. The spec's budget covers all of it.
+    `on_round` is called each time that it is about to go on.
     """
     spec, out = plan.source.spec, Path(store or DEFAULT_STORE, FOLDER, plan.name)
-    whole = sys.maxsize if spec.questions.takes_every_row else spec.questions.count
-    size = min(count or _FIRST, whole)
-    limit = size if count else min(_MOST, whole, max(whole // 2, 2 * _FIRST))
-    spent = {"calls": 0, "tokens": 0, "cost": 0.0}
+    left, spent = bill(plan, measures(store)), {"calls": 0, "tokens": 0, "cost": 0.0}
+    size = min(count or _FIRST, _surely_made(left))
     while True:
+        horizon = min(_LOOKAHEAD * size, ceil(left.questions.likely * 1.25), ceil(left.questions.high))
         try:
-            sample = _sample(plan, size, agents, _less(spec.budget, spent))
+            sample = _sample(plan, size, agents, _less(spec.budget, spent), horizon)
             results = run(sample, out=out, store=store, operators=operators, on_progress=on_progress)
         except ShortCount as short:
             results = short.results
@@ -64,17 +81,25 @@ def preview(
         spent["tokens"] += summary["tokens"]["prompt"] + summary["tokens"]["completion"]
         spent["cost"] += summary["cost"]
         left = bill(plan, measures(store))
-        is_close = total_of([line for line in left.lines if line.sample]).calls.spread <= _SPREAD
-        if is_close or size >= limit or summary["shortfalls"]:
-            return Preview(results, left, int(spent["calls"]), spent["cost"])
-        size = min(2 * size, limit)
+        most = size if count else min(_MOST, _surely_made(left), max(int(left.questions.likely) // 2, 2 * _FIRST))
+        made = Preview(results, left, int(spent["calls"]), spent["cost"], most)
+        if made.is_close or size >= most or summary["shortfalls"]:
+            return made
+        # A range narrows with the root of the sample.
+        size = min(ceil(size * min(4, max(2, (made.spread / _CLOSE) ** 2))), most)
+        on_round(made, size)
+
+
+def _surely_made(left: Bill) -> int:
+    """The questions that the full run makes at the least. More might be paid for in vain."""
+    return sys.maxsize if left.rows else max(1, int(left.questions.low))
 
 
 def _less(budget: BudgetSpec, spent: dict[str, float]) -> BudgetSpec:
     return budget.model_copy(update={name: max(0, limit - spent[name]) for name, limit in budget if limit is not None})
 
 
-def _sample(plan: Plan, size: int, agents: bool, budget: BudgetSpec) -> Plan:
+def _sample(plan: Plan, size: int, agents: bool, budget: BudgetSpec, horizon: int) -> Plan:
     spec = plan.source.spec
     changes: dict[str, Any] = {"train": None, "eval": None, "export": ExportSpec(graph=False), "budget": budget}
     changes["questions"] = spec.questions.model_copy(update={"count": size})
@@ -85,7 +110,8 @@ def _sample(plan: Plan, size: int, agents: bool, budget: BudgetSpec) -> Plan:
     sample = lower(replace(plan.source, spec=spec.model_copy(update=changes)))
     left_out = {name for name in ("cold_start", "rollouts") if not (agents and _replays(spec, name))}
     steps = (step for step in sample.steps if left_out.isdisjoint((step.id, *step.inputs)))
-    return replace(sample, steps=tuple(steps))
+    lookahead = Step(LOOKAHEAD, LOOKAHEAD, {"questions": horizon}, (), digest(LOOKAHEAD))
+    return replace(sample, steps=(*steps, lookahead))
 
 
 def _largest_pool(spec: Spec, size: int) -> int:

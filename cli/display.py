@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ..compiler.cost.spans import price
 from ..runtime.job import OnProgress
 from ..runtime.results import Results
 
@@ -21,7 +22,9 @@ def progress_bars() -> Iterator[OnProgress]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as progress:
         bars: dict[str, TaskID] = {}
 
         def on_progress(step: str, done: int, total: int | None) -> None:
@@ -46,7 +49,8 @@ def summary_rows(summary: dict[str, Any]) -> list[tuple[str, str]]:
     rows["agents"] = _counts({name: summary[name] for name in ("trajectories", "sft", "rl") if name in summary})
     rows |= {f"{kind} calls": _counts(calls) for kind, calls in summary["calls"].items() if any(calls.values())}
     if any(summary["tokens"].values()):
-        rows["paid for"] = f"{_counts(summary['tokens'])} tokens, at a cost of {summary['cost']:,.2f}"
+        tokens = ", ".join(f"{count:,} {kind}" for kind, count in summary["tokens"].items() if count)
+        rows["paid for"] = f"{tokens} tokens{at_a_cost(summary['cost'])}"
     for agent, measured in summary.get("eval", {}).items():
         scores = {"held out": measured, **measured.get("benchmarks", {})}
         shown = (
@@ -66,6 +70,11 @@ def show_rows(rows: list[tuple[str, str]]) -> None:
         if text:
             print(f"  {name:11} {text}")
     sys.stdout.flush()
+
+
+def at_a_cost(cost: float) -> str:
+    """Nothing, where the spec gives no price."""
+    return f", at a cost of {price(cost)}" if cost else ""
 
 
 def _counts(counts: dict[str, int]) -> str:

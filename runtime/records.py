@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from ..compiler.cost.measures import Measure, Tally
+from ..compiler.cost.measures import Measure, read_measure
 from ..compiler.planning.plan import Plan, digest
 from ..compiler.planning.saving import write_atomically
 
@@ -29,9 +29,7 @@ def measure_files(store: Path, pattern: str = "*") -> Iterator[tuple[Path, Measu
         with suppress(OSError, ValueError, TypeError, KeyError):  # Without it, the estimate is only wider.
             fields = json.loads(file.read_bytes())
             if fields["format"] == _FORMAT_VERSION:
-                fields = fields["measure"]
-                tallies = tuple(Tally(**tally) for tally in fields["tallies"])
-                yield file, Measure(**fields | {"counts": tuple(fields["counts"]), "tallies": tallies})
+                yield file, read_measure(fields["measure"])
 
 
 def keep_measure(store: Path, measure: Measure) -> None:

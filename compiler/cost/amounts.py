@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import ceil, floor
+from math import ceil, floor, hypot, sqrt
 
 from ..planning.quotas import next_round
 from ..spec import Spec
@@ -12,8 +12,10 @@ from .spans import Span
 
 _TRIES = {"cold_start": Span(1, 1.8, 4), "rollouts": Span(1, 2.5, 6)}
 """Questions that go into a step for each that it keeps, until that is measured."""
-_UNEVEN_SHARE, _UNEVEN_QUESTIONS = 0.06, 3
-"""Questions with one target go to one split together, so a split's size is only near its share."""
+_DRIFT = 0.25
+"""Questions with one target go to one split together, so the smaller side of a split may be off by this share."""
+_ODD_ONES = 1.5
+"""Two pools take the questions of each mode in turn, so one of them may be this far from half."""
 
 
 @dataclass(frozen=True)
@@ -26,32 +28,36 @@ class Amounts:
 def amounts(spec: Spec, measured: Mapping[str, Measure]) -> Amounts:
     """`measured` holds, by step, only what was measured with these very settings."""
     asked = questions = _asked(spec, measured.get("questions"))
-    share = spec.split.train / (2 if spec.cold_start and spec.rollouts else 1)
-    tried = {}
+    train, pools, tried = spec.split.train, 2 if spec.cold_start and spec.rollouts else 1, {}
     for place, (step, section) in enumerate((("cold_start", spec.cold_start), ("rollouts", spec.select)), 1):
         measure = measured.get(step)
-        if section and section.count and share:
+        if section and section.count and train:
             tried[step] = _tried_for(section.count, step, measure)
-            drawn = tried[step] * (1 / share) * Span(1 - 2 * _UNEVEN_SHARE, 1, 1 + _UNEVEN_SHARE)
-            drawn += Span(-1, 0, 1) * (_UNEVEN_QUESTIONS / share)
+            drawn = (tried[step] + _unevenness(tried[step] * (pools / train), train, pools)) * (pools / train)
             if measure and measure.kept >= section.count:
                 drawn = drawn.at_most(measure.drawn)
             rounded = Span(*(_in_rounds(spec.questions.count, point) for point in drawn.points))
             questions = questions if spec.questions.takes_every_row else questions.at_least(rounded)
         elif measure and measure.counts[place] is None:
             more = asked.beyond(measure.counts[0] or asked)
-            tried[step] = share_of(more, share) + measure.entered if more.high else _part_of(measure, asked)
+            tried[step] = share_of(more, train, pools) + measure.entered if more.high else _part_of(measure, asked)
         else:
-            tried[step] = share_of(asked, share)
+            tried[step] = share_of(asked, train, pools)
     return Amounts(questions, tried)
 
 
-def share_of(whole: Span | int, share: float) -> Span:
-    low, likely, high = (Span.of(whole) * share).points
-    if share in (0, 1):
-        return Span(floor(low), likely, ceil(high))
-    low, high = low * (1 - _UNEVEN_SHARE) - _UNEVEN_QUESTIONS, high * (1 + _UNEVEN_SHARE) + _UNEVEN_QUESTIONS
+def share_of(questions: Span, share: float, pools: int = 1) -> Span:
+    """Those in a split, or in one of its pools."""
+    low, likely, high = (questions * (share / pools) + _unevenness(questions, share, pools)).points
     return Span(max(0, floor(low)), likely, ceil(high))
+
+
+def _unevenness(questions: Span, share: float, pools: int) -> Span:
+    def either_way(count: float) -> float:
+        by_drops, by_targets = 2 * sqrt(count * share * (1 - share)), _DRIFT * count * min(share, 1 - share)
+        return hypot(by_drops / pools, by_targets / pools, _ODD_ONES * (pools - 1))
+
+    return Span(-either_way(questions.low), 0, either_way(questions.high)) if share else Span()
 
 
 def _asked(spec: Spec, measure: Measure | None) -> Span:

@@ -1,6 +1,6 @@
 """What a run is expected to pay, step by step, at the spec's prices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..planning.plan import Plan
@@ -8,10 +8,11 @@ from ..spec import Spec
 from ..tables import table
 from .calibration import Calibration, Forecast
 from .measures import SIEVES, Measure, payee_of
-from .spans import Span
+from .spans import Span, count
 from .usage import Use
 
-AMOUNTS = ("model calls", "tokens in", "tokens out", "web calls", "cost", "likely")
+_GUESSED = "A low end has every question accepted and every episode over in one turn. A high end has the opposite."
+_NARROWER = " The total's is narrower than their sum, as the steps do not all err together."
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,6 @@ class Line:
     def calls(self) -> Span:
         return self.model_calls + self.web_calls
 
-    def cells(self) -> tuple[str, ...]:
-        """Under AMOUNTS."""
-        cost = (self.cost.priced(), f"{self.cost.likely:,.2f}") if self.cost.high else ("-", "-")
-        return *(amount.counted() if amount.high else "-" for amount in self.amounts[:-1]), *cost
-
 
 @dataclass(frozen=True)
 class Bill:
@@ -51,28 +47,37 @@ class Bill:
 
     lines: tuple[Line, ...]
     total: Line
+    questions: Span
+    """That the run makes, with those that are drawn to meet `cold_start.count` and `select.count`."""
     unpriced: tuple[str, ...]
     """The models and paid services that the cost leaves out."""
     rows: int | None = None
     """The rows that it is for, where a file of questions has not been counted yet."""
 
+    @property
+    def whole(self) -> Span:
+        """All the run's calls, with those that are paid for already."""
+        return self.total.calls + self.total.paid
+
     def describe(self) -> str:
         if not self.lines:
             return "The bill: no model or web calls."
-        lines = (*self.lines, self.total)
-        head: tuple[str, ...] = ("step", *AMOUNTS)
-        rows: list[tuple[str, ...]] = [(line.step, *line.cells()) for line in lines]
-        title = "The bill, less whatever the store holds already"
-        notes = [self.unpriced_note]
-        if any(line.sample or line.paid for line in self.lines):
-            title, head = "The bill: what is left to pay, calibrated by earlier runs", (*head, "paid", "measured on")
-            rows = [(*row, f"{line.paid:,}", _basis(line)) for row, line in zip(rows, lines, strict=True)]
-            left = f"{self.total.calls.counted()} calls are" if self.total.calls.high else "Nothing is"
-            notes.insert(0, f"{left} left to pay for, and {self.total.paid:,} calls are paid for already.")
+        of_rows = f", for each {self.rows:,} rows of the file" if self.rows else ""
+        if not any(line.sample or line.paid for line in self.lines):
+            head, more = "The bill, from the spec alone", {}
+            notes = [_GUESSED, "`unibrowse preview` measures a few questions, and narrows these ranges."]
         else:
-            notes.append("`unibrowse preview` measures a few questions, and narrows these ranges.")
-        title += f", for each {self.rows:,} rows of the file" if self.rows else ""
-        return "\n".join([f"{title}:", "", *table([head, *rows]), *filter(None, notes)])
+            head = "The bill: what is left to pay, calibrated by earlier runs"
+            paid = [count(line.paid) if line.paid else "-" for line in (*self.lines, self.total)]
+            more = {"paid": paid, "measured on": [*map(_basis, self.lines), ""]}
+            notes = [
+                f"Calls left to pay for: {self.total.calls.counted() if self.total.calls.high else 'none'}.",
+                f"Calls in all, with the {self.total.paid:,} that are paid for already: {self.whole.counted()}.",
+            ]
+        if self.questions.low < self.questions.high:
+            notes.insert(0, f"Questions made: {self.questions.counted()}.")
+        rows = table_of(self.lines, self.total, more)
+        return "\n".join([f"{head}{of_rows}:", "", *rows, *filter(None, [*notes, self.unpriced_note])])
 
     @property
     def unpriced_note(self) -> str:
@@ -86,7 +91,13 @@ def bill(plan: Plan, measures: Sequence[Measure] = (), *, on_empty_store: bool =
     lines = tuple(_line(forecast, spec, on_empty_store) for forecast in forecasts)
     unpriced = {use.name or "operators' calls" for one in forecasts for use in one.whole if _cost(use, spec) is None}
     is_uncounted = spec.questions.takes_every_row and "questions" not in calibration.exact
-    return Bill(lines, total_of(lines), tuple(sorted(unpriced)), spec.questions.count if is_uncounted else None)
+    return Bill(
+        lines,
+        total_of(lines),
+        calibration.amounts.questions,
+        tuple(sorted(unpriced)),
+        spec.questions.count if is_uncounted else None,
+    )
 
 
 def total_of(lines: Sequence[Line]) -> Line:
@@ -100,6 +111,31 @@ def total_of(lines: Sequence[Line]) -> Line:
         for at in range(5)
     )
     return Line("total", calls, tokens_in, tokens_out, web_calls, cost, sum(line.paid for line in lines))
+
+
+def table_of(lines: Sequence[Line], total: Line, more: Mapping[str, list[str]]) -> list[str]:
+    """With the notes that explain it. `more` are further columns, and an empty column is left out."""
+    every = [*lines, total]
+
+    def column(amounts: Iterable[Span], spell: Callable[[Span], str]) -> list[str]:
+        return [spell(amount) if amount.high else "-" for amount in amounts]
+
+    columns = {
+        "step": [line.step for line in every],
+        "model calls": column((line.model_calls for line in every), Span.counted),
+        "web calls": column((line.web_calls for line in every), Span.counted),
+        "tokens": column((line.tokens_in + line.tokens_out for line in every), lambda tokens: count(tokens.likely)),
+        "cost": column((line.cost for line in every), Span.priced),
+        **more,
+    }
+    shown = [[name, *cells] for name, cells in columns.items() if set(cells) != {"-"}]
+    rows = [*table(list(zip(*shown, strict=True))), ""]
+    if total.calls.low < total.calls.high:
+        is_narrower = total.calls.high < sum(line.calls.high for line in lines) - 1
+        rows.append("Each figure is the likely one, with its range." + _NARROWER * is_narrower)
+    if total.tokens_in.high:
+        rows.append(f"Tokens: {total.tokens_in.counted()} in, and {total.tokens_out.counted()} out.")
+    return rows
 
 
 def _line(forecast: Forecast, spec: Spec, on_empty_store: bool) -> Line:
@@ -119,8 +155,10 @@ def _line(forecast: Forecast, spec: Spec, on_empty_store: bool) -> Line:
 
 
 def _basis(line: Line) -> str:
-    if line.step in ("total", "world") or not line.sample:
-        return "" if line.step == "total" or line.sample else "not measured"
+    if not line.sample:
+        return "not measured"
+    if line.step == "world":
+        return ""
     return f"{line.sample:,} question{'s' * (line.sample != 1)}" + ", before an edit" * line.is_rough
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..planning.plan import Plan
 from ..tables import table
-from .bill import AMOUNTS, Line, bill, total_of
+from .bill import Line, bill, table_of, total_of
 from .edits import Edit, at_prices_of, contents_for, edits
 from .fingerprints import counts_of, fingerprints
 from .measures import Measure, decider_of
@@ -56,7 +56,7 @@ class Diff:
         lines += [f"{verdict}: {meaning}" for verdict, meaning in _MEANINGS.items() if verdict in verdicts]
         if not (costs := [rerun.cost for rerun in self.reruns if rerun.cost and rerun.cost.calls.high]):
             return "\n".join([*lines, "", "There is nothing to pay."])
-        priced = table([("step", *AMOUNTS), *((cost.step, *cost.cells()) for cost in (*costs, self.total))])
+        priced = table_of(costs, self.total, {})
         if guessed := [cost.step for cost in costs if not cost.sample]:
             priced.append(f"Not measured: {', '.join(guessed)}. `unibrowse preview` narrows these ranges.")
         lines += ["", "To pay, on top of a finished run of the first:", "", *priced, self.unpriced_note]
@@ -144,4 +144,4 @@ def _cost(verdict: Verdict, because: tuple[str, ...], old: Line | None, new: Lin
 
 def _each(old: Line, new: Line, combine: Callable[[Span, Span], Span]) -> Line:
     calls, tokens_in, tokens_out, web_calls, cost = map(combine, old.amounts, new.amounts)
-    return Line(new.step, calls, tokens_in, tokens_out, web_calls, cost, sample=new.sample)
+    return Line(new.step, calls, tokens_in, tokens_out, web_calls, cost, sample=new.sample, is_rough=new.is_rough)

@@ -1,22 +1,23 @@
 """From the calls of a sample of questions to those of more.
 
-Questions share calls: an entity is looked up once, and a search is made once. So the next question costs what the
-sample's questions needed and did not share (Good and Turing's estimate), and that falls as more is fetched.
+Questions share calls: an entity is looked up once, and a search is made once. Where a step pays by the entity, those
+to come are counted on the free stream. Elsewhere the next question costs what the sample's questions needed and did not
+share (Good and Turing's estimate), and that falls as more is fetched.
 """
 
+from collections.abc import Iterable
 from math import exp, hypot, log, sqrt
 
 from ..sections.verify import SCREENED_AT_ONCE
-from .measures import SIEVES, Measure, Tally
+from .measures import SIEVES, Measure, Outlook, Tally
 from .spans import Span
 
 _ERRORS = 2.2
 """Standard errors to each side, in a large sample."""
 _UNSEEN = 3
 """What a sample never met may well happen this many times in another of its size."""
-_UNSEEN_VARIANCE = 0.25
-"""For a sample whose questions all happened to cost the same."""
-_SHARING_MODELS = ("enrich", "vision")
+_UNSEEN_IN_EPISODES = 0.25
+"""A variance, for a sample whose questions all happened to cost the same. Elsewhere it is 1: one more is dropped."""
 
 
 def leeway(variance: float, sample: float, more: float) -> Span:
@@ -35,29 +36,20 @@ def further_calls(tally: Tally, measure: Measure, sample: int, more: Span) -> Sp
     """For `more` questions after the `sample`, which is those that entered the step or those that were kept."""
     if not more.high:
         return Span()
-    variance = _UNSEEN_VARIANCE / sample if measure.step in SIEVES else measure.dropped_share
     if measure.step == "screen":
-        return _screened(tally, sample, more, leeway(variance, sample, more.likely))
+        return _screened(tally, sample, more, leeway(measure.dropped_share, sample, more.likely))
+    if measure.outlook and measure.outlook.once and tally.once:
+        return _by_the_entity(tally, measure.outlook, sample, more)
     if not tally.once:
         return unseen_calls(sample, more)
-    # Only some modes go to `vision`, and their shares are exact.
-    among = tally.users if measure.step == "vision" else measure.entered
-    variance += max(0, tally.squares / tally.once**2 - 1 / max(1, among)) * sample
-    chance = leeway(variance, sample, more.likely or more.high)
-    is_shared = not tally.is_model or measure.step in _SHARING_MODELS
-    fading = _fading(tally) if is_shared else Span()
-
-    def calls(times: float, rate: float, tail: float) -> float:
-        return tally.once * _area(times / sample, rate, tail)
-
-    # In a world of a few entities the new calls die away at once, and on the web they thin out slowly.
-    likely = calls(more.likely, fading.likely, 2)
-    lows = calls(more.low, fading.likely, 2), likely * chance.low, calls(more.likely, fading.high, 50)
-    most = calls(more.high, fading.likely, 2)
-    highs = most, likely + most * (chance.high - 1), calls(more.likely, fading.low, min(1, fading.low))
-    # The three doubts are independent: how many questions, what each costs, and how much they share.
-    low = likely / exp(hypot(*(_log_ratio(likely, end) for end in lows)))
-    return Span(low, likely, likely + hypot(*(end - likely for end in highs)))
+    unseen = (_UNSEEN_IN_EPISODES if measure.step in SIEVES else 1) / sample
+    chance = leeway(tally.variance + unseen, sample, more.likely or more.high)
+    # One question's calls come in a bunch, so they are fewer observations.
+    pairs, bunch = Span(0, 0.25, 1) * tally.borrowed + tally.twice, tally.squares / tally.once
+    fading = Span() if tally.is_model else _fading(tally.once, pairs, bunch)
+    by_count = Span(*(_areas(one / sample, fading).likely for one in more.points))
+    doubts = by_count, chance * (by_count.likely or by_count.high), _areas(more.likely / sample, fading)
+    return _together(by_count.likely, doubts) * tally.once
 
 
 def _screened(tally: Tally, sample: int, more: Span, chance: Span) -> Span:
@@ -67,12 +59,50 @@ def _screened(tally: Tally, sample: int, more: Span, chance: Span) -> Span:
     return (each * more * chance + Span(batches - tally.calls, 0, tally.calls)).at_least(0)
 
 
-def _fading(tally: Tally) -> Span:
+def _by_the_entity(tally: Tally, outlook: Outlook, sample: int, more: Span) -> Span:
+    def entities(questions: float) -> float:
+        return _new_entities(outlook, sample, questions).likely
+
+    coming = leeway(outlook.variance + 1 / sample, sample, more.likely) * more.likely
+    by_count, by_drops = (Span(*map(entities, questions.points)) for questions in (more, coming))
+    new = by_count.likely
+    # An entity's calls take in those for its rivals, which run out at a pace of their own.
+    least, most = sorted((tally.once / outlook.once, tally.calls / outlook.entities))
+    each = (least + most) / 2
+    variance = tally.variance + outlook.missed + 1 / outlook.once
+    chance = (leeway(variance, outlook.entities, new) * new + Span(-1, 0, 1)).at_least(0)
+    doubts = by_count, by_drops, chance, Span(least / each, 1, most / each) * new
+    found = _together(new, (*doubts, _new_entities(outlook, sample, more.likely)))
+    return found.at_most(max(new, outlook.most - outlook.entities)) * each
+
+
+def _new_entities(outlook: Outlook, sample: int, more: float) -> Span:
+    read = len(outlook.new)
+    counted = (0, *outlook.new)[min(read, round(more))]
+    if more <= read or not outlook.last_once:
+        return Span.of(counted)
+    fading = _fading(outlook.last_once, Span.of(outlook.last_twice), 1)
+    guessed = _areas((more - read) / (sample + read), fading) * outlook.last_once
+    return (guessed + counted).at_most(outlook.most - outlook.entities)
+
+
+def _together(likely: float, doubts: Iterable[Span]) -> Span:
+    """Each doubt is the range if it were the only one. They are independent."""
+    lows, highs = zip(*((doubt.low, doubt.high) for doubt in doubts), strict=True)
+    below = hypot(*(log(likely / low) for low in lows)) if likely and all(lows) else None
+    return Span(0 if below is None else likely / exp(below), likely, likely + hypot(*(high - likely for high in highs)))
+
+
+def _fading(once: int, pairs: Span, bunch: float) -> Span:
     """How fast the share of new calls falls, for each further sample's worth of questions."""
-    together = tally.squares / tally.once  # One question's calls come in a bunch, so they are fewer observations.
-    pairs = Span(0, 0.25, 1) * tally.borrowed + tally.twice
-    errors = (_ERRORS * sqrt(together * (end + together)) for end in (pairs.low, pairs.high))
-    return (pairs + Span(-next(errors), 0, next(errors))).at_least(0) * (2 / tally.once)
+    errors = (_ERRORS * sqrt(bunch * (end + bunch)) for end in (pairs.low, pairs.high))
+    return (pairs + Span(-next(errors), 0, next(errors))).at_least(0) * (2 / once)
+
+
+def _areas(samples: float, fading: Span) -> Span:
+    """In a world of a few entities the new calls die away at once, and on the web they thin out slowly."""
+    rates_and_tails = (fading.high, 50), (fading.likely, 2), (fading.low, min(1, fading.low))
+    return Span(*(_area(samples, rate, tail) for rate, tail in rates_and_tails))
 
 
 def _area(samples: float, rate: float, tail: float) -> float:
@@ -81,7 +111,3 @@ def _area(samples: float, rate: float, tail: float) -> float:
         return samples
     tail = min(tail, 0.99) if tail <= 1 else tail
     return tail / rate / (1 - tail) * (float((1 + rate * samples / tail) ** (1 - tail)) - 1)
-
-
-def _log_ratio(likely: float, end: float) -> float:
-    return log(likely / end) if end else 30

@@ -1,12 +1,15 @@
 """What a finished run found out about one of its steps. The runtime writes these, and the bill reads them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ..planning.plan import Plan, digest
 from ..sections.agent import ModelSpec
 
 SIEVES = {"cold_start": "cold_start", "rollouts": "select"}
 """The steps that work through a pool of questions, each with the step that says which are kept."""
+LOOKAHEAD = "lookahead"
+"""The last step of a preview's plan. It reads the stream as far as the number of `questions` in its settings."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,28 @@ class Tally:
     """Those that the step needed too, but that another step had made for another question."""
     squares: int
     """The sum over the questions of the square of their part of `once`."""
+    variance: float
+    """Of one question's part of `once`, over its squared mean. Where the step has an outlook, of one entity's."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """For a step that pays by the entity: the sample's entities, and those that the next candidates would add."""
+
+    entities: int
+    once: int
+    """Those that only one question had."""
+    new: list[int]
+    """How many more there are after each further question, as far as a preview read the stream."""
+    last_once: int
+    """This and `last_twice` are counted at the end of `new`."""
+    last_twice: int
+    most: int
+    """The size of the world."""
+    missed: float
+    """The share of the candidates that are dropped before the step."""
+    variance: float
+    """Of the candidates that come to the step for each question that is kept, over their squared mean."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +74,7 @@ class Measure:
     rows: int
     """In the user's file of questions."""
     tallies: tuple[Tally, ...]
+    outlook: Outlook | None
 
     @property
     def calls(self) -> int:
@@ -58,6 +84,13 @@ class Measure:
     def dropped_share(self) -> float:
         """With one more that is dropped, since a sample that lost none does not show that none will be lost."""
         return (max(0, self.entered - self.kept) + 1) / (self.entered + 1)
+
+
+def read_measure(fields: dict[str, Any]) -> Measure:
+    """From the JSON of `asdict`."""
+    tallies = tuple(Tally(**tally) for tally in fields["tallies"])
+    outlook = fields["outlook"] and Outlook(**fields["outlook"])
+    return Measure(**fields | {"counts": tuple(fields["counts"]), "tallies": tallies, "outlook": outlook})
 
 
 def payee_of(model: ModelSpec) -> str:

@@ -1,9 +1,11 @@
 """An amount that is not known yet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, hypot, log10
 from operator import add, mul
+
+_Rounding = Callable[[float], int]
 
 
 @dataclass(frozen=True)
@@ -51,21 +53,30 @@ class Span:
         return Span(*map(max, self.points, Span.of(other).points))
 
     def counted(self) -> str:
-        """Rounded outwards, so that the printed range holds the true one."""
-        return _range(_count(self.low, is_upper=False), _count(self.high, is_upper=True))
+        return self._shown(count)
 
     def priced(self) -> str:
-        return _range(f"{floor(self.low * 100) / 100:,.2f}", f"{ceil(self.high * 100) / 100:,.2f}")
+        return self._shown(price)
+
+    def _shown(self, spell: Callable[[float, _Rounding], str]) -> str:
+        """The ends are rounded outwards, so that the printed range holds the true one."""
+        low, high = spell(self.low, floor), spell(self.high, ceil)
+        return low if low == high else f"{spell(self.likely, round)} ({low} to {high})"
 
 
-def _range(low: str, high: str) -> str:
-    return low if low == high else f"{low} to {high}"
-
-
-def _count(value: float, is_upper: bool) -> str:
-    unit = 10 ** (floor(log10(value)) - 2) if value >= 100_000 else 1
-    rounded = (ceil if is_upper else floor)(round(value / unit, 6)) * unit
-    for size, suffix in ((10**9, "B"), (10**6, "M")):
+def count(value: float, rounding: _Rounding = round) -> str:
+    """Whole up to 10,000, and in three figures from there."""
+    unit = 10 ** (floor(log10(value)) - 2) if value >= 10_000 else 1
+    rounded = rounding(round(value / unit, 6)) * unit
+    for size, suffix in ((10**12, "T"), (10**9, "B"), (10**6, "M")):
         if rounded >= size:
             return f"{rounded / size:g}{suffix}"
     return f"{rounded:,}"
+
+
+def price(value: float, rounding: _Rounding = round) -> str:
+    """In two figures at least, so that a small cost does not read as none."""
+    if not 0 < value < 100:
+        return count(value, rounding)
+    places = max(2, 1 - floor(log10(value)))
+    return f"{rounding(round(value * 10**places, 6)) / 10**places:.{places}f}"

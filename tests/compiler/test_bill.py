@@ -28,12 +28,16 @@ def test_searches_are_priced_and_a_frozen_web_is_free(tmp_path):
 
 def test_compile_prints_it_and_names_what_has_no_price(tmp_path):
     done = cli(tmp_path, "compile", write_spec(tmp_path, **WORDED, models={"main": MAIN}))
-    assert "wording  2,000 to 3,000" in done.stdout and "The cost leaves out main" in done.stdout
+    assert "wording  2,200 (2,000 to 3,000)" in done.stdout and "The cost leaves out main" in done.stdout
 
 
 @pytest.mark.parametrize(
     ("span", "printed"),
-    [(Span(0.5, 1, 1.5), "0 to 2"), (Span.of(7), "7"), (Span(123_999, 1e6, 1_230_001), "123,000 to 1.24M")],
+    [(Span(0.5, 1, 1.5), "1 (0 to 2)"), (Span.of(7), "7"), (Span(123_999, 1e6, 1_230_001), "1M (123,000 to 1.24M)")],
 )
 def test_a_printed_range_holds_the_true_one(span, printed):
     assert span.counted() == printed
+
+
+def test_a_small_cost_does_not_read_as_none():
+    assert Span(0.00481, 0.0123, 123.4).priced() == "0.012 (0.0048 to 124)"

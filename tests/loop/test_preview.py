@@ -18,7 +18,7 @@ def paid_in(results):
 def test_it_shows_questions_and_the_full_run_pays_only_for_the_rest(tmp_path, worded, model, command):
     spec = write_spec(tmp_path, **worded)
     status, printed = command("preview", spec, "-n", 4)
-    assert status == 0 and len(model.requests) == 8 and "8 calls are paid for already" in printed
+    assert status == 0 and len(model.requests) == 8 and "the 8 that are paid for already" in printed
     assert not (tmp_path / "out").exists() and not (tmp_path / "spec.plan.json").exists()
     assert "calibrated by earlier runs" in command("compile", spec)[1]
 
@@ -26,7 +26,7 @@ def test_it_shows_questions_and_the_full_run_pays_only_for_the_rest(tmp_path, wo
     results = unibrowse.read(tmp_path / "out" / "spec")
     assert results.summary["calls"]["model"] == {"paid": 52, "cached": 8}
     assert [question.id in printed for question in results.questions()] == [True] * 4 + [False] * 26
-    assert "Nothing is left to pay for, and 60 calls" in command("compile", spec)[1]
+    assert "left to pay for: none.\nCalls in all, with the 60 that" in command("compile", spec)[1]
 
 
 def test_cached_calls_are_measured_with_their_tokens(tmp_path, worded):

@@ -1,0 +1,1 @@
+"""What a finished run tells the bill of later ones."""
