@@ -50,17 +50,17 @@ class WorldSpec(Section):
     """A world that ships with unibrowse."""
     wikidata: WikidataSpec | None = None
     triples: Files = ()
-    """Files of facts: TSV, CSV, XLSX, N-Triples, Turtle or a Wikidata JSON dump, compressed or not."""
+    """Files of facts: TSV, CSV, XLSX, JSON, Parquet, N-Triples, Turtle or a Wikidata JSON dump, compressed or not."""
     tables: Files = ()
-    """Tables with one row per entity and one column per relation."""
+    """Tables with one row per entity and one column per relation, or the same as JSON or Parquet."""
     labels: Files = ()
     """Tables of id and name. Without them, ids are names."""
     aliases: Files = ()
     """Tables of id and another name."""
     documents: FilesOrFolders = ()
     """Files or folders of text, Markdown, HTML or JSON Lines."""
-    images: Files = ()
-    """Tables of entity, file and kind."""
+    images: FilesOrFolders = ()
+    """Tables of entity, file and kind, or folders of pictures that are named after their entities."""
     complete: Flag = False
     """Whether the graph holds every fact of its relations, so that no question need be guarded against missing ones."""
     language: Text = "en"

@@ -96,7 +96,7 @@ def _picture_modes(modes: Node, sees_the_web: bool) -> Iterator[Problem]:
                 used.append(share.key or share)
     for mode in used:
         if mode.text in SHOWS_PICTURE + (() if sees_the_web else ASKS_ABOUT_PICTURE):
-            hint = "add world.images, a table of entity, file and kind; or leave this mode out"
+            hint = "add world.images, a folder of pictures or a table of entity and file; or leave this mode out"
             yield mode.problem(f"{mode.text} needs pictures, and this world has no images", hint)
 
 

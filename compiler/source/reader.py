@@ -1,6 +1,7 @@
 """Reads YAML into a tree, event by event, so that a limit is met before the memory is spent."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -62,6 +63,10 @@ def _syntax_problem(error: yaml.MarkedYAMLError, source: Source, start: int) -> 
         return source.problem(position, _TOO_DEEP)
     if source.text.startswith("\t", position):
         return source.problem(position, "YAML does not allow a tab here", "indent with spaces")
+    if source.text.startswith("```", position):
+        return source.problem(position, "this is a Markdown code fence, not YAML", "remove the lines of ```")
+    if pasted := re.search("(?m)(?:^ *|:)(\xa0)", source.text):
+        return source.problem(pasted.start(1), "YAML does not take a no-break space for a space", "type it again")
     return source.problem(position, f"this is not valid YAML: {error.problem}", _QUOTING)
 
 

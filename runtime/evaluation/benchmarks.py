@@ -12,10 +12,10 @@ from ..pictures.files import PictureError, open_picture
 from ..seeds import random_for
 from ..services import Services
 from ..world.readers.files import Problems
-from ..world.readers.tables import heading
+from ..world.readers.records import Record
+from ..world.readers.tables import heading, read_records
 from .cells import BadCell, cell, located, pictures, texts
 from .formats import FORMATS, Format, decoded, recognised
-from .records import Record, records
 
 MOST_ROWS = 200_000
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{8,}={0,2}")
@@ -84,7 +84,8 @@ def read_benchmarks(services: Services) -> Iterator[Benchmark]:
 
 def _items(file: Path, section: BenchmarkSpec) -> list[Item]:
     rows: list[Record] = []
-    for row in records(file):
+    headings = [section.columns.question] if section.columns.question else [each.question for each in FORMATS.values()]
+    for row in read_records(file, headings):
         rows.append(row)
         if len(rows) > MOST_ROWS:
             raise BadInput(Problem(f"a benchmark's file may have {MOST_ROWS:,} rows at most", file))

@@ -8,10 +8,12 @@ from functools import lru_cache
 from os.path import isfile
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 import orjson
 
+from ..world.readers.files import find_file
 from ..world.readers.tables import heading
 
 _LONGEST_LIST = 100_000
@@ -60,7 +62,7 @@ def texts(value: Any) -> list[str]:
             return [] if number != number else [f"{number:.15g}"]
         case dict() | bytes() if not isinstance(value, str):
             raise BadCell("a cell that should hold text holds something else", "name the right one under columns")
-    return [text] if (text := str(value).strip()) else []
+    return [text] if (text := normalize("NFC", str(value)).replace("\xa0", " ").strip()) else []
 
 
 def pictures(value: Any) -> Iterator[bytes | str]:
@@ -85,7 +87,7 @@ def pictures(value: Any) -> Iterator[bytes | str]:
 def located(written: str, folder: Path) -> Path:
     """By its path from the folder, or by its name alone. Nothing is downloaded."""
     path = unquote(written.partition("?")[0]) if "://" in written else written.replace("\\", "/")
-    if found := next(filter(isfile, (folder / path, folder / path.rpartition("/")[2])), None):
+    if found := next(filter(isfile, (find_file(folder, path), find_file(folder, path.rpartition("/")[2]))), None):
         return found
     hint = "download the benchmark's pictures, and name their folder as `pictures`"
     raise BadCell(f"this row's picture is not in {folder}", hint)

@@ -11,12 +11,11 @@ from pydantic_core import to_jsonable_python
 from ...compiler.errors import BadInput, Problem
 from ...compiler.spec import WHOLE_WORLD, Spec
 from ..evaluation.cells import BadCell, located, pictures, texts
-from ..evaluation.records import records
 from ..messages import IMAGES_FOLDER
 from ..seeds import random_for
 from ..store import Store, key_of
 from ..world.readers.files import Problems
-from ..world.readers.tables import heading
+from ..world.readers.tables import heading, read_records
 from .question import Question
 
 MOST_ROWS = 1_000_000
@@ -41,7 +40,7 @@ class OwnQuestions:
         questions: list[Question] = []
         lines: dict[str, int] = {}
         with Problems() as problems:
-            for line, record in islice(records(self._file), MOST_ROWS + 1):
+            for line, record in islice(read_records(self._file, ["question"]), MOST_ROWS + 1):
                 try:
                     questions.append(question := self._question(record))
                     if question.id in lines:

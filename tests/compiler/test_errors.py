@@ -69,6 +69,8 @@ def places(problems):
         ("domains: {towns: has(x)}\n" + KEEP + 'domain == "twons"', "5:19", "unknown domain", '"towns"'),
         ("domains: {é😀: 'size > \"big\"'}", "2:23", "> needs a number or a date", "YYYY-MM-DD"),
         ("questions:\n\tcount: 5", "3:1", "does not allow a tab", "spaces"),
+        ("seed:\xa01\nname: a", "2:6", "no-break space", "type it again"),
+        ("```\n", "2:1", "Markdown code fence", "remove"),
         ("---\nseed: 1", "2:1", "one YAML document", ""),
         ("seed: !!python/object/apply:os.getpid []", "2:7", "tags are not allowed", ""),
         ("seed: !%ed%a0%80 1", "2:8", "tags are not allowed", ""),

@@ -71,6 +71,11 @@ def test_titles_archives_and_shards(tmp_path, read):
     assert pairs(read(["a.csv.gz", save(tmp_path / "b.jsonl", PLAIN[1:], "utf-8-sig")])) == PLAIN
 
 
+def test_export_details_split_accents_and_no_break_spaces(tmp_path, read):
+    (tmp_path / "a.csv").write_text("Quiz, final\nExported,2024-03-01\nQUESTION,ANSWER\nWhich\xa0town?,Zu\u0308rich\n")
+    assert pairs(read("a.csv")) == [{"question": "Which town?", "answer": "Zürich"}]
+
+
 def test_a_file_that_was_decoded_already_is_not_decoded_again(tmp_path, read):
     rows = [{"Topic": "海", "Question": row["question"], "Answer": row["answer"], "canary": CANARY} for row in PLAIN]
     assert pairs(read(save(tmp_path / "zh.xlsx", rows))) == PLAIN
@@ -113,7 +118,7 @@ GOOD = ROWS["browsecomp.csv"](ASKED[0], ANSWERS[0])
         ("b.jsonl", [PLAIN[0] | {"answer": {"a": "Skerrow"}}], "b.jsonl:1: a cell that should hold text"),
         ("b.jsonl", [PLAIN[0] | {"image": "Skerrow.png"}], "b.jsonl:1: this row's picture is not in"),
         ("b.jsonl", [PLAIN[0] | {"image": "b.jsonl"}], "b.jsonl:1: this row's picture cannot be used"),
-        ("b.jsonl", '\n{"question": "Brannoch', "b.jsonl:2: this is not JSON"),
+        ("b.jsonl", '\n{"question": "Brannoch', "b.jsonl:2:23: not valid JSON"),
         ("b.json", '["Brannoch"]', "b.json:1: each row must be a JSON object"),
         ("b.parquet", "version https://git-lfs.example", "b.parquet: this is not a Parquet file"),
     ],

@@ -36,6 +36,33 @@ def test_aliases(read):
     assert draft.aliases == {"Q1": {"Lutetia", "Paname", "City of Light"}}
 
 
+def test_aliases_may_be_given_by_name_and_the_unmatched_are_reported(read):
+    files = FACTS | {"a.csv": "Other names\n\n;FRANCE;Gaul\n;Paris;Lutetia\n;Q9;Nowhere\n"}
+    world = read(files, labels=["names.tsv"], aliases=["a.csv"])
+    assert (world.draft.aliases["Q2"], "Q1" in world.draft.aliases) == ({"Gaul"}, False)
+    assert 'a.csv: ids that name no entity, or several: 2, such as "Paris"' in world.notes
+
+
+def test_a_header_is_found_below_the_details_of_an_export(read):
+    draft = read(FACTS | {"l.csv": "Exported,2024-03-01\nNAME,ID\nBern,Q1\n"}, labels=["l.csv"]).draft
+    assert draft.labels == {"Q1": "Bern"}
+
+
+def test_a_folder_of_pictures_named_after_their_entities(read, refusal, tmp_path):
+    files = FACTS | dict.fromkeys(["p/Q1.jpg", "p/more/FRANCE.PNG", "p/paris.png", "p/notes.txt", "q/IMG_1.jpg"], "")
+    world = read(files, labels=["names.tsv"], images=["p"])
+    found = [(picture.entity, picture.content) for picture in world.draft.pictures]
+    assert found == [("Q1", tmp_path / "p/Q1.jpg"), ("Q2", tmp_path / "p/more/FRANCE.PNG")]
+    assert world.notes == 'p: pictures that name no entity, or several: 1, such as "paris"'
+    assert tmp_path / "p/paris.png" in input_files(WorldSpec(triples=["f.tsv"], images=["p"]), tmp_path)
+    assert refusal(files, images=["q"]).startswith("q: no picture in this folder is named after an entity")
+
+
+def test_paintings(shared_data):
+    draft = read_world(WorldSpec(tables=["paintings.json"], images=["pictures"]), shared_data / "paintings")
+    assert (len(draft.labels), len(draft.pictures), draft.labels["mona_lisa"]) == (102, 36, "Mona Lisa")
+
+
 @pytest.mark.parametrize(
     "text",
     [

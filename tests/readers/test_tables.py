@@ -2,13 +2,16 @@ import bz2
 import csv
 import gzip
 import io
+import json
 import lzma
 import random
 import zipfile
 
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 from xopen import xopen
 
 from unibrowse.compiler.errors import BadInput
@@ -29,6 +32,9 @@ SAVED = {
     "stated separator": "sep=;\n" + CLEAN.replace(",", ";"),
     "title": "Cities, 2024\n\n" + CLEAN,
     "title and no header": "Cities,,\n" + BODY,
+    "title with a comma, and no header": "Cities, 2024\n" + BODY,
+    "title as wide as the table": "Cities, rivers, lands\nExported,2024-03-01,Ann\n" + CLEAN,
+    "empty first column": "Cities\n" + "".join(f",{line}\n" for line in BODY.splitlines()),
     "blank rows": CLEAN.replace("\n", "\n\n,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "comments": '# made by hand, with care, "today\n' + CLEAN + "#end\n",
@@ -39,6 +45,7 @@ SAVED = {
     "columns moved": "to,source,from,type\n" + "".join(f"{o},atlas,{s},{r}\n" for s, r, o in sorted(FACTS)),
     "spacing and accents": CLEAN.replace("São Paulo", ' "Sa\u0303o \xa0Paulo "').replace("Aare", "Aare\u200b "),
     "letter case": CLEAN + "BERN,Country,switzerland\n",
+    "typed marks": CLEAN + "Ｂｅｒｎ,river.,Aare\n",
     "no value": CLEAN + "".join(f"Zürich,river,{x}\n" for x in ("", "N/A", "unknown", "None", "-", "?", "NULL", "NA")),
 }
 
@@ -151,6 +158,8 @@ WIDE_FACTS = {("Bern", "country", "Switzerland"), ("Zürich", "country", "Switze
     [
         WIDE,
         "Swiss cities, 2024\n" + WIDE + "Total,2,3,\n",
+        WIDE.replace("city,country,twin town,aka", "CITY,COUNTRY,TWIN TOWN,AKA"),
+        WIDE.replace("city,country,twin town,aka", "City,Country,Twin Town,AKA"),
         "".join(f"{number},{line}\n" for number, line in zip(["", 0, 1], WIDE.splitlines(), strict=True)),
         "country,name,twin town,aka\nSwitzerland,Bern,,Berne\nSwitzerland,Zürich,Kunming|Vinnytsia|Milan,\n",
     ],
@@ -158,6 +167,69 @@ WIDE_FACTS = {("Bern", "country", "Switzerland"), ("Zürich", "country", "Switze
 def test_a_row_for_each_entity(read, key, text):
     world = read({"f.csv": text}, **{key: ["f.csv"]})
     assert (world.links, world.draft.aliases) == (WIDE_FACTS, {"Bern": {"Berne"}})
+
+
+@pytest.mark.parametrize("title", ["Cities, lands, twins, names\n", "Exported,2024-03-01,by,Ann\n\n"])
+def test_a_title_as_wide_as_the_table_is_not_its_header(read, title):
+    assert read({"f.csv": title + WIDE}, tables=["f.csv"]).links == WIDE_FACTS
+
+
+def test_ids_and_acronyms_in_a_header_keep_their_capitals(read):
+    world = read({"f.csv": "Firm,P17,Former CEO\nAcme,Peru,Ann\n"}, tables=["f.csv"])
+    assert world.links == {("Acme", "P17", "Peru"), ("Acme", "former CEO", "Ann")}
+
+
+def test_a_first_column_of_values_is_not_the_entities(read):
+    world = read({"f.csv": "born,club,player\n1990-05-17,Ajax,Ann\n1991-06-18,Ajax,Bob\n"}, tables=["f.csv"])
+    assert world.links == {("Ann", "club", "Ajax"), ("Bob", "club", "Ajax")}
+    assert world.values == {("Ann", "born", 19900517), ("Bob", "born", 19910618)}
+
+
+def test_curly_marks_name_the_same_entity(read):
+    world = read({"f.csv": "O'Neil,born in,Cork\nO'Neil,knows,Ann\nAnn,knows,O’Neil\n"})
+    assert set(world.draft.entities) == {"O'Neil", "Cork", "Ann"}
+
+
+RECORDS = [
+    {"slug": "kiss", "title": "The Kiss", "artist": ["Klimt"], "height": 1.805, "url": None},
+    {"slug": "duo", "title": "Duo; Red", "artist": ["Ann", "Bob"], "height": 2.5, "url": "https://x.example/duo"},
+]
+
+
+def parquet_of(records):
+    parquet.write_table(pyarrow.Table.from_pylist(records), content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("f.json", lambda records: json.dumps(records, indent=1).encode("utf-16")),
+        ("f.jsonl", lambda records: "\n".join(json.dumps({k: v for k, v in r.items() if v}) for r in records)),
+        ("f.parquet", parquet_of),
+    ],
+)
+def test_records_are_read_as_a_table(read, name, save):
+    world = read({name: save(RECORDS)}, tables=[name])
+    artists = {("kiss", "artist", "Klimt"), ("duo", "artist", "Ann"), ("duo", "artist", "Bob")}
+    assert world.links == artists | {("duo", "url", "https://x.example/duo")}
+    assert world.values == {("kiss", "height", 1.805), ("duo", "height", 2.5)}
+    assert world.draft.labels == {"kiss": "The Kiss", "duo": "Duo; Red"}
+    assert world.draft.described["url"].clue is False
+    facts = [{"head": subject, "relation": relation, "tail": object_} for subject, relation, object_ in sorted(FACTS)]
+    assert read({name: save(facts)}).links == FACTS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"name": "a", "in": "b"}\n{"name": "c", "in": {"id": 1}}', 'f.json:2: "in" holds an object'),
+        ('{\n"rows": []}', "f.json:1: this is one object"),
+        ('\n[{"name": "a"},\n]', "f.json:2:15: not valid JSON"),
+    ],
+)
+def test_faults_in_records(refusal, content, message):
+    assert refusal({"f.json": content}, tables=["f.json"]).startswith(message)
 
 
 def test_a_wide_table_needs_a_header_and_reports_namesakes(read, refusal):
@@ -211,7 +283,7 @@ LANDS = ["Switzerland", "Switzerland", "France", "France", "Austria", "Austria"]
 def test_three_columns_may_hold_an_entity_in_each_row(read, header, order):
     rows = [[town, *[land, "5000"][::order]] for town, land in zip(TOWNS, LANDS, strict=True)]
     world = read({"towns.csv": "\n".join([header, *map(",".join, rows)])})
-    country, population = header.split(",")[1:][::order]
+    country, population = header.lower().split(",")[1:][::order]
     assert world.links == {(town, country, land) for town, land in zip(TOWNS, LANDS, strict=True)}
     assert world.values == {(town, population, 5000) for town in TOWNS}
     assert "with an entity in each row" in world.notes

@@ -22,8 +22,6 @@ def read_world(world: WorldSpec, folder: Path) -> Draft:
     draft = gathered.draft
     for name in world.labels:
         read_labels(folder / name, draft)
-    for name in world.aliases:
-        read_aliases(folder / name, draft)
     for name in world.triples:
         read_facts(folder / name, gathered)
     for name in world.tables:
@@ -37,6 +35,8 @@ def read_world(world: WorldSpec, folder: Path) -> Draft:
     if world.labels and draft.labels.keys().isdisjoint(draft.entities):
         draft.notes.append("no label belongs to an entity in the facts: a labels table is id first, then name")
     directory = Directory(draft)
+    for name in world.aliases:
+        read_aliases(folder / name, draft, directory)
     for name in world.images:
         read_images(folder / name, draft, directory)
     for name in world.documents:

@@ -1,4 +1,4 @@
-"""Cuts a text file or a workbook into rows of cells."""
+"""Cuts a text file, a workbook or a file of records into rows of cells."""
 
 import csv
 import re
@@ -10,7 +10,8 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
-from .files import MAX_ROW, open_bytes, read_lines
+from .files import MAX_ROW, format_of, open_bytes, read_lines
+from .records import JSON_SUFFIXES, stored_records
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -78,7 +79,25 @@ def sheet_rows(path: Path) -> list[tuple[Path, Iterator[Row]]]:
     return sheets
 
 
+def record_rows(path: Path, notes: list[str]) -> Iterator[Row]:
+    """A header, then the records. In JSON a key may first come in any record, so the file is read twice."""
+    heads = islice(stored_records(path, []), None if format_of(path) in JSON_SUFFIXES else 1)
+    keys = list(dict.fromkeys(key for _, record in heads for key in record))
+    yield 1, keys
+    for line, record in stored_records(path, notes):
+        if nested := next((key for key, value in record.items() if _is_nested(value)), None):
+            hint = "a value is text, a number or a list of them"
+            raise BadInput(Problem(f'"{nested}" holds an object or bytes', path, line, hint=hint))
+        yield line, [_cell_text(record.get(key)) for key in keys]
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, dict | bytes) or (isinstance(value, list) and any(map(_is_nested, value)))
+
+
 def _cell_text(cell: object) -> str:
+    if cell is None or isinstance(cell, list):
+        return "|".join(map(_cell_text, cell or ()))
     if isinstance(cell, float):
         # A fourth decimal keeps 1.234 from looking like a thousand.
         return re.sub(r"^(-?[1-9]\d{0,2}\.\d{3})$", r"\g<1>0", f"{cell:.15g}")

@@ -12,6 +12,11 @@ from .tables import heading
 
 MAY_BE_VALUE = re.compile(r"\W{0,4}\d|[A-Z]{1,3}[$ ]{1,2}-?\d|(?:[A-Za-z]{3,9}[-., ]{1,2}){1,2}\d")
 """A quick test that most names fail."""
+NOT_FACTS = re.compile(
+    r"comments?|description|abstract|definition|(?:\w+ )?note|notes|remarks?"
+    r"|homepage|website|wiki|wikipedia|slug|(?:\w+ )?url|depiction|thumbnail"
+)
+"""The names of relations that hold prose or addresses."""
 
 _COUNT = r"population|inhabitants|residents|count|number of|num|employees|staff|students|members|seats|pages|votes"
 _MEASURE = re.compile(

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
 
 from ....compiler.errors import BadInput, Problem
 from ..draft import Document, Draft
-from .files import MAX_RECORD, Problems, format_of, join_lines, open_bytes, read_lines, require_file, tidy, unpacked
+from .files import MAX_RECORD, Problems, files_under, format_of, join_lines, open_bytes, read_lines, tidy, title_of
 from .names import Directory
+from .records import json_lines
 
 _MARKDOWN = (".md", ".markdown")
 _HTML = (".html", ".htm", ".xhtml")
@@ -22,13 +22,6 @@ _FIELDS = {
     "entity": ("entity", "entity_id", "qid", "wikidata_id", "about"),
     "url": ("url", "link", "uri", "source_url"),
 }
-
-
-def files_under(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [require_file(path)]
-    files = {file.relative_to(path).parts: file for file in path.rglob("*") if file.is_file()}
-    return [files[parts] for parts in sorted(files) if not any(part.startswith((".", "~$")) for part in parts)]
 
 
 def read_documents(path: Path, draft: Draft, directory: Directory) -> None:
@@ -55,9 +48,7 @@ def read_documents(path: Path, draft: Draft, directory: Directory) -> None:
 
 
 def _documents_in(file: Path, notes: list[str]) -> Iterator[Document]:
-    suffix = format_of(file)
-    stem = unpacked(file).stem.encode(errors="replace").decode()
-    title = tidy(unquote(stem).replace("_", " "))
+    suffix, title = format_of(file), title_of(file)
     if suffix in _RECORDS:
         yield from _records(file, title, notes)
     elif suffix in _HTML:
@@ -91,20 +82,11 @@ def _page(file: Path, title: str) -> Document:
 
 
 def _records(file: Path, title: str, notes: list[str]) -> Iterator[Document]:
-    import orjson
-
     with Problems() as problems:
-        for number, line in enumerate(read_lines(file, MAX_RECORD, notes), 1):
-            if not line.strip():
-                continue
-            try:
-                record = orjson.loads(line)
-            except orjson.JSONDecodeError as error:
-                problems.add(Problem(f"not valid JSON: {error.msg}", file, number, error.colno, line))
-                continue
+        for number, record in json_lines(enumerate(read_lines(file, MAX_RECORD, notes), 1), file, problems):
             fields = _fields(record) if isinstance(record, dict) else {}
             if "text" not in fields:
-                problems.add(Problem('expected an object with a "text" field', file, number, shown=line))
+                problems.add(Problem('expected an object with a "text" field', file, number))
                 continue
             entity = tidy(fields.get("entity", "")) or None
             named = tidy(fields.get("title", "")) or entity or f"{title} {number}"

@@ -1,17 +1,17 @@
 """Reads the files under `triples`, each by its format."""
 
-import re
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
 from ..english import lemmas
 from .files import Problems, format_of
 from .gathered import Gathered
+from .records import JSON_SUFFIXES
 from .tables import Table, find_columns, heading, read_tables, used_width
-from .wide import ENTITY_WORDS, read_wide
+from .wide import ENTITY_WORDS, are_numbers, read_wide
+from .wikidata import holds_entities, read_wikidata
 
 _RDF = (".nt", ".ttl", ".nq", ".trig", ".n3", ".rdf", ".owl")
-_JSON = (".json", ".jsonl", ".ndjson")
 _RELATION_WORDS = ("relation", "predicate", "relationship", "property", "attribute", "rel", "pred", "edge", "verb")
 
 
@@ -35,9 +35,7 @@ def read_facts(path: Path, gathered: Gathered) -> None:
         from .rdf import read_rdf
 
         read_rdf(path, gathered)
-    elif format_of(path) in _JSON:
-        from .wikidata import read_wikidata
-
+    elif format_of(path) in JSON_SUFFIXES and holds_entities(path):
         read_wikidata(path, gathered)
     else:
         for table in read_tables(path, gathered.draft.notes):
@@ -88,17 +86,13 @@ def _has_entity_in_each_row(table: Table, words: list[str]) -> bool:
         return False
     entities, middles = ({cells[column] for cells in rows} for column in (0, 1))
     # Benchmarks number their relations, but their entities too.
-    if _are_numbers(middles) and not _are_numbers(entities):
+    if are_numbers(middles) and not are_numbers(entities):
         return True
     # In a list of facts the subjects repeat, and so do the relations.
     unlike_facts = (len(entities) == len(rows) and len(middles) > 1) or (
         2 * len(middles) > len(rows) and all(middle[:1].isupper() for middle in middles)
     )
     return unlike_facts and all(any("NOUN" in lemmas(word) for word in name.split()) for name in words[::2])
-
-
-def _are_numbers(cells: set[str]) -> bool:
-    return 2 * sum(bool(re.fullmatch(r"\W*\d[\W\d]*", cell)) for cell in cells) > len(cells)
 
 
 def _read_triples(table: Table, columns: list[int], gathered: Gathered) -> None:

@@ -2,6 +2,7 @@
 
 import lzma
 import math
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO, TextIO
+from urllib.parse import unquote
 
 from ....compiler.errors import BadInput, Problem, did_you_mean
 
@@ -24,6 +26,10 @@ _GARBLED = 0.2
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _SAVE_AS_UTF8 = 'save it as UTF-8 text (in Excel, "CSV UTF-8")'
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
+
+_PLAIN_MARKS = str.maketrans("‘’ʼ“”‐‑–—", "'''\"\"----")
+IS_CODE = re.compile(r"://|^_:|^[^\s\d]*\d\S*$")
+"""Finds IRIs and codes, whose spelling is exact."""
 
 
 class Problems:
@@ -52,6 +58,13 @@ def tidy(name: str) -> str:
     return " ".join(name.split())
 
 
+def loosely(name: str) -> str:
+    """One spelling for the ways in which people type a name: case, underscores, curly marks and a closing stop."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name).translate(_PLAIN_MARKS)
+    return name.lower().replace("_", " ").removesuffix(".")
+
+
 def unpacked(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
 
@@ -62,6 +75,24 @@ def format_of(path: Path) -> str:
 
 def nearest_file(path: Path) -> str | None:
     return did_you_mean(path.name, (sibling.name for sibling in path.parent.glob("*")))
+
+
+def find_file(folder: Path, name: str) -> Path:
+    """macOS splits accents from their letters in file names, so a table and a disk may disagree."""
+    spellings = [folder / name, *(folder / unicodedata.normalize(form, name) for form in ("NFC", "NFD"))]
+    return next(filter(os.path.isfile, spellings), spellings[0])
+
+
+def files_under(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [require_file(path)]
+    files = {file.relative_to(path).parts: file for file in path.rglob("*") if file.is_file()}
+    return [files[parts] for parts in sorted(files) if not any(part.startswith((".", "~$")) for part in parts)]
+
+
+def title_of(file: Path) -> str:
+    """What a file is named after: `S%C3%A3o_Paulo.txt` is "São Paulo"."""
+    return tidy(unquote(unpacked(file).stem.encode(errors="replace").decode()).replace("_", " "))
 
 
 def require_file(path: Path) -> Path:

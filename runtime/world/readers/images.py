@@ -1,15 +1,14 @@
-"""Reads tables that say which picture shows which entity. The pictures themselves are not opened."""
+"""Reads which picture shows which entity, from a table or from the names of files. No picture is opened."""
 
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
 from ....compiler.errors import BadInput, Problem
 from ..draft import Draft, PictureSource
-from .files import Problems, nearest_file, tidy
+from .files import Problems, files_under, find_file, nearest_file, tidy, title_of
 from .names import ID_WORDS, Directory
 from .tables import Table, read_tables
 
@@ -20,6 +19,8 @@ _ROLES = {
     "credit": ("credit", "credits", "attribution", "author", "source"),
     "licence": ("licence", "license"),
 }
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
+_DEFAULT_KIND = "photo"
 _FILE_NAME = re.compile(r"\.[a-z]{3,4}\s*$", re.IGNORECASE)
 
 
@@ -37,6 +38,10 @@ class ListedPicture:
         return os.path.isfile(self.path)  # noqa: PTH113 - Path.is_file raises on a name that is too long.
 
 
+def pictures_under(folder: Path) -> list[Path]:
+    return [file for file in files_under(folder) if file.suffix.lower() in _PICTURE_SUFFIXES]
+
+
 def listed_pictures(path: Path, notes: list[str]) -> Iterator[ListedPicture]:
     for table in read_tables(path, notes):
         columns = table.find_header(_ROLES, needed=("entity", "file")) or _columns_by_position(table)
@@ -46,15 +51,9 @@ def listed_pictures(path: Path, notes: list[str]) -> Iterator[ListedPicture]:
                 if not (written := cells[columns["file"]].strip()):
                     continue
                 credit = ", ".join(row[role] for role in ("credit", "licence") if row.get(role))
-                kind = row.get("kind", "").lower() or "photo"
-                file = _locate(path.parent, written.replace("\\", "/"))
+                kind = row.get("kind", "").lower() or _DEFAULT_KIND
+                file = find_file(path.parent, written.replace("\\", "/"))
                 yield ListedPicture(row["entity"], written, file, kind, credit, table.file, line)
-
-
-def _locate(folder: Path, name: str) -> Path:
-    """macOS splits accents from their letters in file names, so a table and a disk may disagree."""
-    spellings = [folder / name, *(folder / normalize(form, name) for form in ("NFC", "NFD"))]
-    return next(filter(os.path.isfile, spellings), spellings[0])
 
 
 def _columns_by_position(table: Table) -> dict[str, int]:
@@ -71,6 +70,26 @@ def _columns_by_position(table: Table) -> dict[str, int]:
 
 
 def read_images(path: Path, draft: Draft, directory: Directory) -> None:
+    (_read_folder if path.is_dir() else _read_table)(path, draft, directory)
+
+
+def _read_folder(folder: Path, draft: Draft, directory: Directory) -> None:
+    files, unmatched = pictures_under(folder), []
+    for file in files:
+        if len(entities := directory.find(file.stem) or directory.find(title_of(file))) == 1:
+            draft.pictures.append(PictureSource(entities[0], file, _DEFAULT_KIND, file=file))
+        else:
+            unmatched.append(title_of(file))
+    if len(unmatched) == len(files):
+        hint = 'name each file by its entity\'s id or name, or list them in a table of "entity" and "file"'
+        raise BadInput(Problem("no picture in this folder is named after an entity", folder, hint=hint))
+    if unmatched:
+        draft.notes.append(
+            f'{folder.name}: pictures that name no entity, or several: {len(unmatched)}, such as "{unmatched[0]}"'
+        )
+
+
+def _read_table(path: Path, draft: Draft, directory: Directory) -> None:
     with Problems() as problems:
         for picture in listed_pictures(path, draft.notes):
             entities = directory.find(picture.entity)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ....compiler.errors import Problem, did_you_mean
 from ..draft import Draft
-from .files import Problems, tidy
+from .files import IS_CODE, Problems, loosely, tidy
 from .tables import Roles, heading, read_tables
 
 LABEL_WORDS = frozenset({"label", "name", "rdfs label", "pref label", "skos pref label"})
@@ -35,10 +35,18 @@ def read_labels(path: Path, draft: Draft) -> None:
             _add_aliases(draft, entity, aliases)
 
 
-def read_aliases(path: Path, draft: Draft) -> None:
+def read_aliases(path: Path, draft: Draft, directory: "Directory") -> None:
     roles = {"id": (*ID_WORDS, "name"), "name": _OTHER_NAME_WORDS + _NAME_WORDS}
-    for entity, names, _ in _named_rows(path, roles, draft.notes):
-        _add_aliases(draft, entity, names)
+    unmatched: dict[str, None] = {}
+    for name, others, _ in _named_rows(path, roles, draft.notes):
+        is_exact = name in draft.relations or (IS_CODE.search(name) and name not in draft.entities)
+        found = [] if is_exact else directory.named(name)
+        _add_aliases(draft, found[0] if len(found) == 1 else name, others)
+        if len(found) != 1 and name not in draft.relations:
+            unmatched[name] = None
+    if unmatched:
+        example = next(iter(unmatched))
+        draft.notes.append(f'{path.name}: ids that name no entity, or several: {len(unmatched)}, such as "{example}"')
 
 
 def _add_aliases(draft: Draft, entity: str, cell: str) -> None:
@@ -67,16 +75,18 @@ def _named_rows(path: Path, roles: Roles, notes: list[str]) -> Iterator[tuple[st
 
 
 class Directory:
-    """Finds the entities that a picture or a document may be about."""
+    """Finds the entities that an alias, a picture or a document may be about."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
 
+    def named(self, name: str) -> list[str]:
+        """The entity with this id, or else all those with this label."""
+        return [name] if name in self._draft.entities else self._by_label.get(loosely(name), [])
+
     def find(self, name: str) -> list[str]:
-        """The entity with this id, or else all those with this label, or else all those with this alias."""
-        if name in self._draft.entities:
-            return [name]
-        return self._by_label.get(name.casefold()) or self._by_alias.get(name.casefold(), [])
+        """As `named`, or else all those with this alias. Every alias must have been read."""
+        return self.named(name) or self._by_alias.get(loosely(name), [])
 
     def suggest(self, name: str) -> str | None:
         entities, labels = self._draft.entities, self._draft.labels
@@ -86,7 +96,7 @@ class Directory:
     def _by_label(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for entity in self._draft.entities:
-            for name in {entity.casefold(), self._draft.labels.get(entity, entity).casefold()}:
+            for name in {loosely(entity), loosely(self._draft.labels.get(entity, entity))}:
                 found.setdefault(name, []).append(entity)
         return found
 
@@ -95,6 +105,6 @@ class Directory:
         found: dict[str, list[str]] = {}
         for entity, aliases in self._draft.aliases.items():
             if entity in self._draft.entities:
-                for name in {alias.casefold() for alias in aliases}:
+                for name in set(map(loosely, aliases)):
                     found.setdefault(name, []).append(entity)
         return found

@@ -9,7 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from ....compiler.errors import BadInput, Problem
 from ..draft import Numbering, pack_date
-from .columns import relation_words
+from .columns import NOT_FACTS, relation_words
 from .dates import parse_date
 from .files import format_of, open_text, tidy
 from .gathered import Gathered
@@ -26,7 +26,6 @@ _WIKIDATA_DIRECT = "http://www.wikidata.org/prop/direct/"
 _WIKIDATA_RECORD = ("https://www.wikidata.org/wiki/Special:EntityData/", _WIKIDATA_ENTITY + "statement/")
 _TRAITS = {_OWL + "SymmetricProperty": "symmetric", _OWL + "TransitiveProperty": "transitive"}
 _NAMES = ("pref label", "label", "name", "title")
-_NOT_FACTS = re.compile(r"comment|description|abstract|definition|(?:\w+ )?note|homepage|url|depiction|thumbnail")
 _NUMBER = re.compile(r"decimal|double|float|long|int|short|byte|\w*[iI]nteger|unsigned\w+")
 _DATES = ("date", "dateTime", "dateTimeStamp", "gYearMonth", "gYear")
 _MAX_STRING = 100
@@ -54,7 +53,7 @@ def _role(predicate: str) -> str:
         return words
     if words in ALIAS_WORDS or words == "alternate name":
         return "alias"
-    return "schema" if _SCHEMA.match(predicate) or _NOT_FACTS.fullmatch(words) else "fact"
+    return "schema" if _SCHEMA.match(predicate) or NOT_FACTS.fullmatch(words) else "fact"
 
 
 class _Reader:

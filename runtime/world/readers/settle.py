@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .files import MAX_PROBLEMS, Problems
+from .files import IS_CODE, MAX_PROBLEMS, Problems, loosely
 from .gathered import Gathered
 from .names import ALIAS_WORDS, LABEL_WORDS, add_label, split_values
 from .rows import BLOCK, Indices, Mask, Rows, renumber
@@ -19,8 +19,6 @@ _NOTHING = frozenset(
     | {"not available", "not applicable", "inf", "-inf", "#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!"}
 )
 _YES_OR_NO = frozenset({"true", "false", "yes", "no", "y", "n"})
-_CASE_MATTERS = re.compile(r"://|^_:|^[^\s\d]*\d\S*$")
-"""IRIs and codes."""
 
 
 def settle(gathered: Gathered) -> None:
@@ -94,10 +92,7 @@ def _merge_cases(texts: list[str], uses: Indices, gathered: Gathered, *columns: 
     groups: defaultdict[int, list[int]] = defaultdict(list)
     for number in np.flatnonzero(uses).tolist():
         text = texts[number]
-        if (
-            not _CASE_MATTERS.search(text)
-            and (earlier := first.setdefault(text.lower().replace("_", " "), number)) != number
-        ):
+        if not IS_CODE.search(text) and (earlier := first.setdefault(loosely(text), number)) != number:
             groups[earlier].append(number)
     numbers = np.arange(len(texts), dtype=np.int32)
     merged = []
@@ -118,7 +113,7 @@ def _merge_cases(texts: list[str], uses: Indices, gathered: Gathered, *columns: 
         renumber(numbers, *columns)
         more = f" and {len(merged) - 3} more" if len(merged) > 3 else ""
         gathered.draft.notes.append(
-            f"names that differ only in case or underscores were read as one: {', '.join(merged[:3])}{more}"
+            f"names that differ only in case or punctuation were read as one: {', '.join(merged[:3])}{more}"
         )
 
 

@@ -7,14 +7,17 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
-from .cells import SAMPLE, Row, sheet_rows, text_rows
+from .cells import SAMPLE, Row, record_rows, sheet_rows, text_rows
 from .files import Problems, format_of, tidy
+from .records import RECORD_SUFFIXES, Record, stored_records
 
 Roles = Mapping[str, Sequence[str]]
 """The headings that a column may have, best first."""
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _MAX_TITLE_ROWS = 10
+_MAX_FULL_TITLE_ROWS = 3
+"""Titles with as many cells as the table: they hold commas, or the details of an export."""
 _NOT_A_HEADING = re.compile(r"(?!(?:19|20)\d\d$)\W*\d[\W\d]*|Q\d\d+")
 
 
@@ -37,6 +40,16 @@ def used_width(cells: list[str]) -> int:
     return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
 
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _is_sentence(cells: list[str]) -> bool:
+    """Whether the row is a line of text that was cut at its commas."""
+    first, *rest = cells[: used_width(cells)]
+    return not first.startswith(" ") and all(cell.startswith(" ") for cell in rest)
+
+
 class Table:
     """Rows, read once. `sample` holds the first of them, from which a reader works out the layout."""
 
@@ -46,19 +59,22 @@ class Table:
         self.header: list[str] = []
         self.sample = list(islice((row for row in rows if used_width(row[1])), SAMPLE))
         self._rest = rows
+        self._drop_margin()
         widths = Counter(used_width(cells) for _, cells in self.sample if not cells[0].startswith("#"))
         self.width = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
         self.sample = [row for row in self.sample if not self._is_comment(row[1])]
 
     def find_header(self, roles: Roles, needed: Iterable[str]) -> dict[str, int] | None:
         """Takes the first row that names all the `needed` roles as the header, and gives each role's column."""
+        full_rows = 0
         for index, (_, cells) in enumerate(self.sample[:_MAX_TITLE_ROWS]):
             columns = find_columns(cells, roles)
             if all(role in columns for role in needed):
                 self.skip_title(index)
                 self.take_header()
                 return columns
-            if sum(bool(cell.strip()) for cell in cells) >= max(2, self.width):
+            full_rows += _filled(cells) >= max(2, self.width)
+            if full_rows > _MAX_FULL_TITLE_ROWS:
                 break
         return None
 
@@ -66,19 +82,29 @@ class Table:
         return next((index for index, (_, cells) in enumerate(self.sample) if used_width(cells) >= self.width), 0)
 
     def starts_with_header(self) -> bool:
-        """Whether the first full row holds only words and years, none of which comes again in its column."""
-        first, *rest = (cells for _, cells in self.sample[self.first_full_row() :])
-        others = [cells for cells in rest if cells != first]
-        return not any(
-            _NOT_A_HEADING.fullmatch(cell) or (cell and any(cells[column : column + 1] == [cell] for cells in others))
-            for column, cell in enumerate(first)
-        )
+        return self._may_be_header(self.first_full_row())
+
+    def likely_header_row(self) -> int:
+        """Where the headings may be any words: the first full row, unless it is set apart from a likelier one."""
+        first = self.first_full_row()
+        top = self.sample[:_MAX_TITLE_ROWS]
+        for index in range(first + 1, len(top)):
+            (line, above), (following, cells) = top[index - 1 : index + 1]
+            if used_width(cells) >= self.width and self._may_be_header(index):
+                is_below_sentence = all(_is_sentence(row) for _, row in top[first:index]) and not _is_sentence(cells)
+                is_set_apart = following > line + 1 or used_width(above) < self.width
+                if is_below_sentence or (is_set_apart and not self._may_be_header(first)):
+                    return index
+        return first
 
     def skip_title(self, rows: int | None = None) -> None:
-        """Drops the leading rows: by default those with a single cell."""
+        """Drops the leading rows: by default those with a single cell, or a sentence that is too short for a row."""
         if rows is None:
-            filled = (sum(bool(cell.strip()) for cell in cells) for _, cells in self.sample[:_MAX_TITLE_ROWS])
-            rows = next((index for index, count in enumerate(filled) if count > 1), 0)
+            titles = (
+                _filled(cells) < 2 or (_is_sentence(cells) and used_width(cells) < self.width)
+                for _, cells in self.sample[:_MAX_TITLE_ROWS]
+            )
+            rows = next((index for index, is_title in enumerate(titles) if not is_title), 0)
         if rows:
             line, cells = self.sample[0]
             self.note(line, f'"{tidy(" ".join(cells))[:60]}" was taken for a title')
@@ -109,6 +135,27 @@ class Table:
                 message = f"expected {width} columns, found {count}"
                 problems.add(Problem(message, self.file, line, shown=" | ".join(cells), hint=hint))
 
+    def _drop_margin(self) -> None:
+        """A sheet's table may start in any column."""
+        starts = (
+            next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in self.sample if _filled(cells) > 1
+        )
+        if margin := min(starts, default=0):
+
+            def trimmed(row: Row) -> Row:
+                return row if _filled(row[1][:margin]) else (row[0], row[1][margin:] or [""])
+
+            self.sample, self._rest = list(map(trimmed, self.sample)), map(trimmed, self._rest)
+
+    def _may_be_header(self, index: int) -> bool:
+        """Whether the row holds only words and years, none of which comes again in its column."""
+        row = self.sample[index][1]
+        others = [cells for _, cells in self.sample[self.first_full_row() :] if cells != row]
+        return not any(
+            _NOT_A_HEADING.fullmatch(cell) or (cell and any(cells[column : column + 1] == [cell] for cells in others))
+            for column, cell in enumerate(row)
+        )
+
     def _is_header(self, cells: list[str]) -> bool:
         return bool(self.header) and list(map(tidy, cells[: self.width])) == list(map(tidy, self.header))
 
@@ -119,8 +166,9 @@ class Table:
 
 
 def read_tables(path: Path, notes: list[str]) -> Iterator[Table]:
-    """The table in a text file, or one for each visible sheet of a workbook."""
-    sheets = sheet_rows(path) if format_of(path) in _SPREADSHEETS else [(path, text_rows(path, notes))]
+    """The table in a file, or one for each visible sheet of a workbook."""
+    cut = record_rows if format_of(path) in RECORD_SUFFIXES else text_rows
+    sheets = sheet_rows(path) if format_of(path) in _SPREADSHEETS else [(path, cut(path, notes))]
     tables = [Table(file, rows, notes) for file, rows in sheets]
     if not any(table.sample for table in tables):
         notes.append(f"{path.name} is empty")
@@ -134,3 +182,16 @@ def read_tables(path: Path, notes: list[str]) -> Iterator[Table]:
             yield table
         elif table.sample:
             notes.append(f"{table.file.name} has only one column, and was not read")
+
+
+def read_records(path: Path, headings: Sequence[str]) -> Iterator[Record]:
+    """Each row by its headings. A table's header is known by one of `headings`. JSON and Parquet keep their types."""
+    if format_of(path) in RECORD_SUFFIXES:
+        yield from stored_records(path, [])
+        return
+    for table in read_tables(path, []):
+        if not table.find_header({"known": list(map(heading, headings))}, ["known"]):
+            table.skip_title()
+            table.take_header()
+        with Problems() as problems:
+            yield from ((line, dict(zip(table.header, cells, strict=True))) for line, cells in table.rows(problems))

@@ -1,17 +1,20 @@
 """Reads tables with a row for each entity and a column for each relation."""
 
 import re
+from collections.abc import Collection, Container
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
 from ..english import lemma_of
+from .columns import NOT_FACTS, names_time, names_values
 from .files import Problems, tidy
 from .gathered import Gathered
 from .names import LABEL_WORDS, split_values
 from .tables import Table, heading, read_tables
 
 ENTITY_WORDS = ("id", "name", "title", "entity")
-_NOT_KINDS = (*ENTITY_WORDS, "code", "item", "key", "label", "node", "number", "rank", "row", "subject")
+_KEY_WORDS = ("id", "slug", "key", "code")
+_NOT_KINDS = (*ENTITY_WORDS, *_KEY_WORDS, "item", "label", "node", "number", "rank", "row", "subject")
 _ROW_NUMBER_WORDS = ("", "unnamed 0", "no", "row", "index")
 
 
@@ -22,7 +25,11 @@ def read_wide_tables(path: Path, gathered: Gathered) -> None:
 
 def read_wide(table: Table, gathered: Gathered) -> None:
     _take_header(table)
-    entity, relations = _layout(table)
+    entity, relations = _layout(table, gathered.draft.labels)
+    if muted := [relation for relation in relations.values() if NOT_FACTS.fullmatch(heading(relation))]:
+        table.notes.append(f"{table.file.name}: columns of prose or addresses make no clues: {', '.join(muted)}")
+        for relation in muted:
+            gathered.describe(relation, clue=False)
     # A name may hold a semicolon, and an entity has only one.
     columns = [(column, relation, heading(relation) not in LABEL_WORDS) for column, relation in relations.items()]
     seen: set[str] = set()
@@ -60,7 +67,7 @@ def _noun(cell: str) -> str | None:
 
 
 def _take_header(table: Table) -> None:
-    table.skip_title(table.first_full_row())
+    table.skip_title(table.likely_header_row())
     if not table.starts_with_header():
         line, cells = table.sample[0]
         hint = "add a first row that names each column"
@@ -68,7 +75,7 @@ def _take_header(table: Table) -> None:
     table.take_header()
 
 
-def _layout(table: Table) -> tuple[int, dict[int, str]]:
+def _layout(table: Table, labelled: Container[str]) -> tuple[int, dict[int, str]]:
     """The entity's column, and the relation of each other column."""
     words = [heading(cell) for cell in table.header]
     rows = [cells for _, cells in table.sample if len(cells) >= table.width]
@@ -79,13 +86,41 @@ def _layout(table: Table) -> tuple[int, dict[int, str]]:
     def numbers_rows(column: int) -> bool:
         return words[column] in _ROW_NUMBER_WORDS and not re.search(r"[^\d\s]", "".join(row[column] for row in rows))
 
+    def holds_values(column: int) -> bool:
+        says_so = words[column] == "rank" or names_values(words[column]) or names_time(words[column])
+        return says_so and are_numbers({cells[column] for cells in rows if cells != table.header})
+
     # Exports from pandas and R start with the row's number.
     first = entity = next((column for column in range(table.width - 1) if not numbers_rows(column)), 0)
-    if words[first] not in ENTITY_WORDS and not words[first].endswith(" id") and repeats(first):
-        entity = next((at for at, word in enumerate(words) if word in ENTITY_WORDS and not repeats(at)), first)
+    if (
+        words[first] not in ENTITY_WORDS
+        and not words[first].endswith(" id")
+        and (repeats(first) or holds_values(first))
+    ):
+        others = [at for at, word in enumerate(words) if word in ENTITY_WORDS]
+        if holds_values(first):
+            others += (at for at in range(first, table.width) if not are_numbers({cells[at] for cells in rows}))
+        entity = next((at for at in others if not repeats(at)), first)
         if entity != first:
             table.notes.append(f'{table.file.name}: the entities were taken from "{tidy(table.header[entity])}"')
-    relations = {column: tidy(table.header[column]) for column in range(first, table.width) if column != entity}
-    if words[entity].split()[-1:] == ["id"] and "title" in words and not LABEL_WORDS.intersection(words):
+    names = _relation_names(table.header, labelled)
+    relations = {column: names[column] for column in range(first, table.width) if column != entity}
+    is_key = words[entity].rpartition(" ")[2] in _KEY_WORDS
+    if is_key and "title" in words and not LABEL_WORDS.intersection(words):
         relations[words.index("title")] = "name"
     return entity, relations
+
+
+def _relation_names(header: list[str], labelled: Container[str]) -> list[str]:
+    """In lower case, but for ids, and for acronyms in a header that is not all in capitals."""
+    shouted = "".join(header).isupper()
+
+    def lowered(word: re.Match[str]) -> str:
+        return word[0].lower() if word[0].isalpha() and (shouted or word[0].istitle()) else word[0]
+
+    names = map(tidy, header)
+    return [name if name in labelled or "://" in name else re.sub(r"[^\W_]+", lowered, name) for name in names]
+
+
+def are_numbers(cells: Collection[str]) -> bool:
+    return 2 * sum(bool(re.fullmatch(r"\W*\d[\W\d]*", cell)) for cell in cells) > len(cells)

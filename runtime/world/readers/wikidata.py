@@ -7,17 +7,23 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import orjson
-
-from ....compiler.errors import BadInput, Problem
+from ....compiler.errors import Problem
 from ..draft import pack_date
-from .files import MAX_RECORD, Problems, join_lines, read_lines, tidy
+from .files import MAX_RECORD, MAX_ROW, Problems, open_text, read_lines, tidy
 from .gathered import Gathered
 from .names import add_label
+from .records import json_lines, whole_json
 
 _CREDIT = "Wikidata contributors, CC0"
 _YEAR, _MONTH, _DAY = 9, 10, 11
+_ENTITY_KEY = re.compile(r'"(?:claims|entities|labels)"\s*:\s*(?:\{|\[\])')
 _TIME = re.compile(r"([-+]?\d+)-(\d\d)-(\d\d)")
+
+
+def holds_entities(path: Path) -> bool:
+    """Whether a JSON file starts as Wikidata's do. Any other is a table."""
+    with open_text(path, []) as stream:
+        return bool(_ENTITY_KEY.search(stream.read(MAX_ROW)))
 
 
 def read_wikidata(path: Path, gathered: Gathered) -> None:
@@ -28,8 +34,7 @@ def read_wikidata(path: Path, gathered: Gathered) -> None:
                     _read_entity(entity, gathered)
             except (AttributeError, KeyError, TypeError, ValueError) as error:
                 cause = f"it has no {error}" if isinstance(error, KeyError) else "a field has the wrong type"
-                hint = "JSON under `triples` is read as a Wikidata dump; other facts go in a table or in RDF"
-                problems.add(Problem(f"this is not a Wikidata entity: {cause}", path, line, hint=hint))
+                problems.add(Problem(f"this is not a Wikidata entity: {cause}", path, line))
     if _CREDIT not in gathered.draft.credits:
         gathered.draft.credits.append(_CREDIT)
 
@@ -39,21 +44,15 @@ def _records(path: Path, notes: list[str], problems: Problems) -> Iterator[tuple
     head = list(islice(lines, 5))
     first = next((line.strip() for line in head if line.strip() not in ("", "[")), "]")
     if not first.endswith(("}", "},", "]")):  # Spread over many lines, so not a dump.
-        try:
-            yield 1, orjson.loads(join_lines(chain(head, lines), path))
-        except orjson.JSONDecodeError as error:
-            raise BadInput(Problem(f"not valid JSON: {error.msg}", path, error.lineno, error.colno)) from error
+        yield 1, whole_json(chain(head, lines), path)
         return
     unclosed = False
     for number, line in enumerate(chain(head, lines), 1):
         text = line.strip().removesuffix(",")
         if text in ("[", "]"):
             unclosed = text == "["
-        elif text:
-            try:
-                yield number, orjson.loads(text)
-            except orjson.JSONDecodeError as error:
-                problems.add(Problem(f"not valid JSON: {error.msg}", path, number, error.colno, text))
+        else:
+            yield from json_lines([(number, text)], path, problems)
     if unclosed:
         notes.append(f"{path.name} has no closing ], so it may be only the start of a dump")
 
