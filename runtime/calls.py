@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -13,15 +12,16 @@ import orjson
 
 from ..compiler.errors import UnibrowseError
 from ..compiler.sections.agent import BudgetSpec
+from .ledger import Ledger
 from .meter import Meter
 from .models.budget import Bill, Budget
 from .store import Store, key_of
 
 CallKind = Literal["model", "web"]
 
+PAID_KINDS: tuple[CallKind, ...] = ("model", "web")
 _NO_LIMITS = BudgetSpec()
 _UNBILLED = Bill(model="")
-PAID_KINDS: tuple[CallKind, ...] = ("model", "web")
 _CLAIM_SECONDS = 0.05
 _step = ContextVar("step", default="world")
 
@@ -49,13 +49,12 @@ class Billed:
 class Calls:
     def __init__(self, store: Store, offline: bool, budget: BudgetSpec = _NO_LIMITS) -> None:
         self.offline = offline
+        self.ledger = Ledger(PAID_KINDS)
         self.meter = Meter(_step.get)
         self._store = store
         self._budget = Budget(budget)
         self._in_flight: dict[bytes, asyncio.Event] = {}
         self._provisional: dict[bytes, bytes] = {}
-        self._counts: defaultdict[str, Counter[tuple[CallKind, str]]] = defaultdict(Counter)
-        self._costs: defaultdict[str, float] = defaultdict(float)
         self._stopped = asyncio.Event()
         self._why_stopped = ""
 
@@ -70,9 +69,12 @@ class Calls:
         while waiting := self._in_flight.get(key):
             await waiting.wait()
         if (reply := self._provisional.get(key) or self._store.reply(key)) is not None:
-            self._counts[_step.get()][kind, "cached"] += 1
+            self.ledger.count_cached(_step.get(), kind)
         elif self.offline:
-            raise UnibrowseError(f"the run is offline, and the store lacks a {kind} call that it needs")
+            raise UnibrowseError(
+                f"the run is offline, and the store lacks a {kind} call that it needs\n"
+                "    run without --offline, or `unibrowse cache unpack` a pack made from this very spec and its files"
+            )
         else:
             done = self._in_flight[key] = asyncio.Event()
             try:
@@ -91,7 +93,7 @@ class Calls:
             await self.sleep(_CLAIM_SECONDS)
         try:
             if (reply := self._store.reply(key)) is not None:  # Another run has just paid for it.
-                self._counts[_step.get()][kind, "cached"] += 1
+                self.ledger.count_cached(_step.get(), kind)
                 return reply
             await self._budget.reserve(estimate)
             paid = await self._paid(kind, pay, estimate)
@@ -123,11 +125,7 @@ class Calls:
             bill = paid.bill
         finally:
             self._budget.settle(estimate, bill)
-        step = _step.get()
-        self._counts[step].update(
-            {(kind, "paid"): 1, (kind, "prompt"): bill.prompt, (kind, "completion"): bill.completion}
-        )
-        self._costs[step] += bill.cost
+        self.ledger.count_paid(_step.get(), kind, bill)
         return paid
 
     async def finish(self) -> None:
@@ -151,25 +149,3 @@ class Calls:
             async with asyncio.timeout(seconds):
                 await self._stopped.wait()
         self.raise_if_stopped()
-
-    def summary(self) -> dict[str, dict[str, int]]:
-        return _by_kind(sum(self._counts.values(), Counter()))
-
-    def by_step(self) -> dict[str, dict[str, Any]]:
-        """Each step's calls, and the tokens and cost of those that were paid for."""
-        return {
-            step: {
-                "calls": _by_kind(counts),
-                "tokens": {part: counts["model", part] for part in ("prompt", "completion")},
-                "cost": round(self._costs[step], 9),
-            }
-            for step, counts in sorted(self._counts.items())
-        }
-
-    def spent(self) -> dict[str, Any]:
-        """The tokens and cost that this run paid for, in all and by model."""
-        return self._budget.spent()
-
-
-def _by_kind(counts: Counter[tuple[CallKind, str]]) -> dict[str, dict[str, int]]:
-    return {kind: {how: counts[kind, how] for how in ("paid", "cached")} for kind in PAID_KINDS}

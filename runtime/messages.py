@@ -29,6 +29,11 @@ def text_of(message: Message) -> str:
     return parts if isinstance(parts, str) else "".join(part.get("text", "") for part in parts)
 
 
+def said_in(message: Message) -> str:
+    """Its text, less the reasoning that some servers leave in it."""
+    return text_of(message).rpartition("</think>")[2]
+
+
 def pictures_of(message: Message) -> list[str]:
     parts = message.get("content") or ""
     urls = () if isinstance(parts, str) else (part["image_url"]["url"] for part in parts if "image_url" in part)

@@ -15,6 +15,7 @@ from .live.http import Http
 from .models.registry import Models
 from .records import DEFAULT_STORE
 from .store import Store
+from .streaks import Streaks
 
 CONTACT_VARIABLE = "UNIBROWSE_CONTACT"
 MAKE_ROOM = "if the disk is full, make room, and run again to resume"
@@ -26,6 +27,7 @@ class Services:
     store: Store
     calls: Calls
     models: Models
+    streaks: Streaks
     asker: Asker
     http: Http
 
@@ -40,7 +42,8 @@ async def open_services(
         http = Http(spec.contact or os.environ.get(CONTACT_VARIABLE) or None, calls)
         try:
             async with Models(spec.models, calls, store, spec.seed) as models:
-                yield Services(source, store, calls, models, Asker(source.prompts, models, calls), http)
+                streaks = Streaks(calls)
+                yield Services(source, store, calls, models, streaks, Asker(source.prompts, models, streaks), http)
         except sqlite3.OperationalError as error:
             problem = Problem(f"the store cannot be used: {error}", store.folder, hint=MAKE_ROOM)
             raise UnibrowseError(str(problem)) from None

@@ -78,9 +78,9 @@ class Bill:
     def watch(self, job: Job) -> None:
         ask = job.services.asker.ask
 
-        async def counted(model: str, prompt: str, case: Any, read: Any, pictures: Any = (), sample: int = 0) -> Any:
+        async def counted(model: str, prompt: str, case: Any, read: Any, pictures: Any = (), *rest: Any) -> Any:
             self._requests[_mode.get()].add(repr((prompt, case, list(pictures))))
-            return await ask(model, prompt, case, read, pictures, sample)
+            return await ask(model, prompt, case, read, pictures, *rest)
 
         job.services.asker.ask = counted  # type: ignore[method-assign]
 

@@ -28,7 +28,8 @@ async def explored(job: Job, seeds: list[Question]) -> list[Question]:
     stage = Explore(job)
     verdicts = await asyncio.gather(*(stage.process(seed, context_for(job, "explore", seed)) for seed in seeds))
     report("explorations that pass the free checks", [isinstance(verdict, Question) for verdict in verdicts])
-    print(f"  model calls: {sum(job.calls.summary()['model'].values())}; {job.calls.spent()['tokens']}")
+    spent = job.calls.ledger.summary()
+    print(f"  model calls: {sum(spent['calls']['model'].values())}; {spent['tokens']}")
     for seed, verdict in zip(seeds, verdicts, strict=True):
         if isinstance(verdict, Reject):
             print(f"  MISS {seed.question}: {verdict.reason}")

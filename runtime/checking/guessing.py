@@ -58,7 +58,7 @@ class Guesser:
             for number, (one, shown) in enumerate(group, 1)
         }
         read = in_json(_Guesses, lambda reply: len(reply.guesses) == len(group))
-        reply = await context.ask(self._model, "verify_screen", asked, read, pictures)
+        reply = await context.ask(self._model, "verify_screen", asked, read, pictures, has_fallback=True)
         guess = reply.guesses[[one.id for one, _ in group].index(question.id)]
         if await self._solves(guess, question):
             return "right"

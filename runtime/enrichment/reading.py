@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from ...compiler.sections.enrich import EnrichSpec
 from ..agent.policy import Outage
-from ..asking import MOST_UNREAD_IN_A_ROW, NoAnswer
+from ..asking import NoAnswer
 from ..evaluation.likeness import Features
 from ..job import Job
 from ..live.sites import SILENT
 from ..live.web import RealWeb
+from ..streaks import MOST_IN_A_ROW
 from ..web.passages import PASSAGE_CHARS, pieces
 from ..web.web import Hit, Page
 from .documents import Documents
@@ -82,7 +83,7 @@ class Reader:
 
     def _judge(self, outage: Outage | None) -> None:
         self._unread_in_a_row = self._unread_in_a_row + 1 if outage else 0
-        if self._unread_in_a_row >= MOST_UNREAD_IN_A_ROW:
+        if self._unread_in_a_row >= MOST_IN_A_ROW:
             self._calls.stop(f"enrich cannot read the web's pages: {outage}")
         if outage:
             raise NoAnswer("the pages on an entity are down")

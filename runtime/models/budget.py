@@ -1,14 +1,11 @@
-"""What a run has paid, and whether it may pay for more."""
+"""Whether a run may pay for more."""
 
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 from ...compiler.errors import UnibrowseError
 from ...compiler.sections.agent import BudgetSpec
-
-_TOKENS = ("prompt", "completion", "cached", "reasoning")
 
 
 class BudgetSpent(UnibrowseError):
@@ -53,7 +50,6 @@ class Budget:
         self._limits = limits
         self._calls = self._tokens = 0
         self._cost = 0.0
-        self._by_model: dict[str, dict[str, Any]] = {}
         self._expected: defaultdict[str, _Expected] = defaultdict(_Expected)
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._settled = asyncio.Event()
@@ -90,20 +86,6 @@ class Budget:
         expected.excess_cost = max(expected.excess_cost, bill.cost - estimate.cost)
         self._tokens += bill.tokens
         self._cost += bill.cost
-        total = self._by_model.setdefault(bill.model, {"calls": 0, "tokens": dict.fromkeys(_TOKENS, 0), "cost": 0.0})
-        total["calls"] += 1
-        total["cost"] += bill.cost
-        for kind in _TOKENS:
-            total["tokens"][kind] += getattr(bill, kind)
-
-    def spent(self) -> dict[str, Any]:
-        by_model = {
-            name: {"calls": total["calls"], "tokens": dict(total["tokens"]), "cost": round(total["cost"], 9)}
-            for name, total in sorted(self._by_model.items())
-            if name
-        }
-        tokens = {kind: sum(total["tokens"][kind] for total in self._by_model.values()) for kind in _TOKENS}
-        return {"tokens": tokens, "cost": round(self._cost, 9), "by_model": by_model}
 
     def _expect(self, estimate: Bill, calls: int) -> _Expected:
         expected = self._expected[estimate.model]

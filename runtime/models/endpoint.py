@@ -66,7 +66,7 @@ class Endpoint:
             sent = " and ".join(what for what, is_sent in (("tools", tools), ("a picture", pictures)) if is_sent)
             raise UnibrowseError(f"{self.spec.base_url}{sent and f', sent {sent}'}: {outcome.words}")
 
-    def forget(self, messages: Sequence[Message], sample: int, tools: Sequence[dict[str, Any]] = ()) -> None:
+    def forget(self, messages: Sequence[Message], sample: int = 0, tools: Sequence[dict[str, Any]] = ()) -> None:
         """Takes a reply out of the store, so that it is asked for again."""
         self._store.forget(key_of("model", self._request(Conversation(tools, messages), sample)))
 

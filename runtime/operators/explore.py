@@ -13,11 +13,11 @@ from ..agent.policy import ContextFull, Outage, Task
 from ..asking import in_json
 from ..exploring.draft import MOST_FACTS, Draft, Fault, faults_of, written
 from ..exploring.examples import example_questions
-from ..exploring.streaks import Failure, Streaks
 from ..exploring.text_tools import TextTools
 from ..job import Job
-from ..messages import Message, text_of
+from ..messages import Message, said_in, text_of
 from ..questions.question import Question
+from ..streaks import Failure, Weight
 from ..web.web import Page
 from .operator import Context, Reject
 
@@ -55,19 +55,19 @@ class Explore:
         self._endpoint = job.services.models[self._spec.model]
         self._tools = TextTools(job.webs.toolbox(self._web_kind))
         self._examples = example_questions(job.plan.source, job.notes)
-        self._streaks = Streaks(self._spec.model, job.calls)
+        self._streaks = job.services.streaks
 
     async def process(self, question: Question, context: Context) -> Question | Reject:
         if question.is_proven:
             return question
         context.has_called = True
-        number = self._streaks.start()
+        attempt = self._streaks.start(self._spec.model, "explore")
         exploration = await self.explore(question, context)
         found = await self.outcome(exploration)
         if isinstance(found, Question):
-            self._streaks.passed()
+            self._streaks.passed(attempt)
             return found
-        self._streaks.failed(number, self._failure(found[0], exploration))
+        self._streaks.failed(attempt, self._failure(found[0], exploration))
         return Reject(found[0].reason)
 
     async def explore(self, seed: Question, context: Context) -> Exploration:
@@ -105,7 +105,7 @@ class Explore:
         last = exploration.episode.messages[-1]
         if last["role"] == "tool" or last.get("tool_calls"):
             return [Fault(_OUT_OF_TURNS)]
-        if (draft := read_draft(text_of(last).rpartition("</think>")[2])) is None:
+        if (draft := read_draft(said_in(last))) is None:
             return [Fault(_UNREAD)]
         seen = {address for step in exploration.episode.steps for address in step.evidence}
         pages: dict[str, Page] = {}
@@ -116,10 +116,11 @@ class Explore:
 
     def _failure(self, fault: Fault, exploration: Exploration) -> Failure:
         messages, advice = exploration.episode.messages, _ADVICE.get(fault.reason)
-        cause = f"{fault}: {advice}. It ends: {text_of(messages[-1])[-200:]!r}" if advice else str(fault)[:400]
+        cause = f"explorations in a row that failed. In the last, {str(fault)[:400]}{f': {advice}' if advice else ''}"
+        weight, reply = (Weight.FAULT, text_of(messages[-1])) if advice else (Weight.MISTAKE, "")
         # Nothing is wrong with the replies before an outage or a limit.
         spoilt = () if fault.reason in (_OUTAGE, _OUT_OF_CONTEXT) else messages
-        return Failure(cause, advice is not None, partial(self._forget, spoilt, exploration.sample))
+        return Failure(exploration.sample, weight, cause, reply, partial(self._forget, spoilt, exploration.sample))
 
     def _forget(self, messages: Sequence[Message], sample: int) -> None:
         for place, message in enumerate(messages):

@@ -84,11 +84,11 @@ class Context:
         case: Mapping[str, object],
         read: Callable[[str], Read | None],
         pictures: Sequence[str] = (),
-        sample: int = 0,
+        has_fallback: bool = False,
     ) -> Read:
         """Puts a case to a model under one of the built-in prompts. With no readable reply, the question is dropped."""
         self.has_called = True
-        return await self._services.asker.ask(model, prompt, case, read, pictures, sample)
+        return await self._services.asker.ask(model, prompt, case, read, pictures, has_fallback)
 
 
 class Stage(Protocol):

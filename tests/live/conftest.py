@@ -53,7 +53,7 @@ class Session:
 
     @property
     def paid(self):
-        return self.services.calls.summary()["web"]["paid"]
+        return self.services.calls.ledger.summary()["calls"]["web"]["paid"]
 
     def close(self):
         self.run(self._stack.aclose())

@@ -64,7 +64,7 @@ def test_one_search_serves_everyone_and_is_billed(internet, session):
     web = run.webs.web("live")
     found = run.together(web.search("Lima", 5), web.search(" Lima ", 8), web.search("Lima", 1))
     assert found[0] == found[1] == found[2] != []
-    assert len(internet.requests) == 1 and run.services.calls.spent()["cost"] == 0.002
+    assert len(internet.requests) == 1 and run.services.calls.ledger.summary()["cost"] == 0.002
     again = session(live, offline=True)
     assert again.run(again.webs.web("live").search("Lima", 5)) == found[0]
 

@@ -57,7 +57,7 @@ class Runs:
 
     @property
     def paid(self):
-        return self.calls.summary()["model"]["paid"]
+        return self.calls.ledger.summary()["calls"]["model"]["paid"]
 
     def stored_bytes(self):
         return b"".join(file.read_bytes() for file in self.store.folder.glob("calls.sqlite*"))

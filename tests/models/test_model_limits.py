@@ -28,9 +28,10 @@ def test_the_bill_holds_what_this_run_paid(runs):
     runs.each("a")
     runs.each("abc", model=lambda prompt: "routed" if prompt == "c" else "main", others={"routed": {}}, price=PRICE)
     tokens = {"prompt": 1000, "completion": 200, "cached": 400, "reasoning": 50}
-    assert runs.calls.spent() == {
-        "tokens": {kind: 2 * count for kind, count in tokens.items()},
-        "cost": 0.5036,
+    calls = {"model": {"paid": 2, "cached": 1}, "web": {"paid": 0, "cached": 0}}
+    total = {"calls": calls, "tokens": {kind: 2 * count for kind, count in tokens.items()}, "cost": 0.5036}
+    assert runs.calls.ledger.summary() == total | {
+        "by_step": {"world": total},
         "by_model": {
             "main": {"calls": 1, "tokens": tokens, "cost": 0.0036},
             "routed": {"calls": 1, "tokens": tokens, "cost": 0.5},
@@ -41,7 +42,7 @@ def test_the_bill_holds_what_this_run_paid(runs):
 def test_thinking_that_shows_only_in_the_total_is_billed(runs):
     runs.server.reply = in_turn(text("OK", usage={"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 100}))
     runs.chat()
-    assert runs.calls.spent()["tokens"]["completion"] == 90
+    assert runs.calls.ledger.summary()["tokens"]["completion"] == 90
 
 
 def test_runs_under_a_budget_of_calls_add_up_to_one_run(runs):
@@ -79,7 +80,7 @@ def test_tokens_and_cost_overshoot_by_about_a_call_at_most(runs, limit, completi
     dearest = {"tokens": 100 + completion[1], "cost": (200 + 10 * completion[1]) / 1e6}[limit]
     with pytest.raises(BudgetSpent, match=f"budget.{limit}"):
         runs.each(range(1000), workers=256, budget={limit: 60 * dearest}, price=PRICE)
-    spent = runs.calls.spent()
+    spent = runs.calls.ledger.summary()
     amount = spent["cost"] if limit == "cost" else spent["tokens"]["prompt"] + spent["tokens"]["completion"]
     assert 60 <= amount / dearest < 62
     assert runs.paid == len(runs.server.requests)
@@ -99,7 +100,7 @@ def test_users_own_calls_are_held_to_the_budget(runs):
 
     with pytest.raises(BudgetSpent):
         runs.run(work, budget={"tokens": 10_000})
-    assert runs.calls.spent()["by_model"]["mine"]["calls"] == 1000
+    assert runs.calls.ledger.summary()["by_model"]["mine"]["calls"] == 1000
     assert max(at_once) > 16
 
 

@@ -92,7 +92,7 @@ def test_a_revision_lets_the_server_move(runs):
 def test_equal_requests_at_once_pay_once(runs):
     messages = [{"role": "user", "content": "hello"}]
     runs.run(lambda models: asyncio.gather(*(models["main"].chat(messages) for _ in range(20))))
-    assert runs.calls.summary()["model"] == {"paid": 1, "cached": 19}
+    assert runs.calls.ledger.summary()["calls"]["model"] == {"paid": 1, "cached": 19}
 
 
 def test_an_unknown_model_gets_a_hint(runs):
@@ -183,7 +183,7 @@ def test_odd_answers_are_read(runs, response, content):
 def test_missing_usage_is_unknown_to_the_loop_and_estimated_on_the_bill(runs, usage):
     runs.server.reply = in_turn(text("x" * 300, usage=usage, finish_reason="length"))
     assert runs.chat("y" * 600) == Completion({"role": "assistant", "content": "x" * 300}, None, None, cut_off=True)
-    tokens = runs.calls.spent()["tokens"]
+    tokens = runs.calls.ledger.summary()["tokens"]
     assert (tokens["prompt"], tokens["completion"]) == (204, 111)
 
 

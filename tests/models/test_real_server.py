@@ -218,5 +218,5 @@ def test_an_agent_behind_a_real_server_searches_and_reads_the_picture(runs, tmp_
         assert call["function"] == {"name": "image_search", "arguments": f'{{"query": "{firm}"}}'}
         assert episode.messages[-1]["content"] == f"<answer>{colour}</answer>"
     assert runs.paid == 7
-    assert runs.calls.spent()["tokens"]["prompt"] > sum(episode.tokens for episode in episodes)
+    assert runs.calls.ledger.summary()["tokens"]["prompt"] > sum(episode.tokens for episode in episodes)
     assert runs.run(work, offline=True, **settings) == episodes
