@@ -12,8 +12,9 @@ from .compiler.cost.measures import LOOKAHEAD
 from .compiler.planning.lower import lower
 from .compiler.planning.plan import Plan, Step, digest
 from .compiler.sections.agent import BudgetSpec
+from .compiler.sections.export import ExportSpec
 from .compiler.sections.marks import CHECKPOINTS
-from .compiler.spec import ExportSpec, Spec
+from .compiler.spec import Spec
 from .runner import run
 from .runtime.job import OnProgress
 from .runtime.operators.operator import Operator

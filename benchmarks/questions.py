@@ -23,7 +23,9 @@ from random import Random
 import numpy as np
 import yaml
 
-from unibrowse.compiler.spec import WHOLE_WORLD, QuestionsSpec, Spec, WorldSpec
+from unibrowse.compiler.sections.questions import WHOLE_WORLD, QuestionsSpec
+from unibrowse.compiler.sections.world import WorldSpec
+from unibrowse.compiler.spec import Spec
 from unibrowse.runtime.questions.census import census_of
 from unibrowse.runtime.questions.chain import Chain, Clue, Layer
 from unibrowse.runtime.questions.composing import Composer

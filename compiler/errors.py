@@ -1,6 +1,5 @@
 """The errors that users see. Anything else that is raised is a bug."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,13 +47,3 @@ class BadInput(UnibrowseError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
-
-
-def did_you_mean(word: str, choices: Iterable[str], limit: int = 3) -> str | None:
-    """A hint that names the choices nearest to `word`, or None when none is near."""
-    from rapidfuzz import fuzz, process
-
-    near = process.extract(
-        word, sorted(set(choices)), scorer=fuzz.ratio, processor=str.casefold, limit=limit, score_cutoff=60
-    )
-    return "did you mean " + " or ".join(f'"{choice}"' for choice, _, _ in near) + "?" if near else None

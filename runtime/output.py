@@ -10,8 +10,8 @@ from typing import Self
 import orjson
 from filelock import FileLock
 
+from ..compiler.atomic import write_atomically
 from ..compiler.errors import BadInput, Problem
-from ..compiler.planning.saving import write_atomically
 
 FORMAT_VERSION = 1
 SUMMARY = "run.json"

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
+from ..compiler.atomic import write_atomically
 from ..compiler.cost.measures import Measure, read_measure
 from ..compiler.planning.plan import Plan, digest
-from ..compiler.planning.saving import write_atomically
 
 DEFAULT_STORE = ".unibrowse"
 FOLDER = "runs"

@@ -16,8 +16,8 @@ from typing import Any
 import orjson
 from filelock import FileLock
 
+from ..compiler.atomic import write_atomically
 from ..compiler.errors import BadInput, Problem
-from ..compiler.planning.saving import write_atomically
 
 FORMAT_VERSION = 1
 _LARGE_FILE = 32_000_000

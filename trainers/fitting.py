@@ -10,8 +10,8 @@ import torch
 from transformers import GenerationConfig, TrainerCallback
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
+from ..compiler.atomic import write_atomically
 from ..compiler.errors import UnibrowseError
-from ..compiler.planning.saving import write_atomically
 from .chat import Chat
 from .cpu import allow_fsdp, tune_for_cpu
 from .link import Link

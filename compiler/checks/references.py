@@ -8,10 +8,12 @@ from ..conditions.expressions import Expression, ExpressionError, Fault, Kind, c
 from ..errors import Problem
 from ..hints import suggestion
 from ..secrets import quoted
-from ..sections.fields import Refusal, read_number
+from ..sections.fields import Mode, Refusal, read_number
 from ..sections.marks import CHECKPOINTS, SCRIPTED, NamesModel, marked
+from ..sections.questions import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, WHOLE_WORLD
+from ..sections.world import FACT_FILES, WORLD_FILES, WorldSpec
 from ..source.tree import Node
-from ..spec import ASKS_ABOUT_PICTURE, FACT_FILES, SHOWS_PICTURE, WHOLE_WORLD, WORLD_FILES, Mode, Spec, WorldSpec
+from ..spec import Spec
 
 KEEP_FIELDS: dict[str, Kind] = {
     "pass_rate": "number",

@@ -8,8 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..secrets import quoted
+from ..sections.questions import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, QuestionsSpec
 from ..sections.train import TINY, GrpoSpec, TrainSpec
-from ..spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, QuestionsSpec, Spec
+from ..spec import Spec
 from .conflict import Conflict
 
 _TEXT_MODELS = re.compile(

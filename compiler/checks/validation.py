@@ -8,8 +8,8 @@ from typing import Any, get_args, get_origin
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from ..errors import Problem, did_you_mean
-from ..hints import suggestion
+from ..errors import Problem
+from ..hints import did_you_mean, suggestion
 from ..secrets import names_secret, quoted
 from ..sections.fields import KEY_ADVICE, NUMBER, Refusal, described, read_number, read_whole
 from ..sections.section import Section

@@ -12,9 +12,9 @@ from ..load import LoadedSpec
 from ..planning.quotas import quotas
 from ..sections.agent import Limits
 from ..sections.marks import CHECKPOINTS, SCRIPTED
+from ..sections.questions import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
 from ..sections.verify import SCREENED_AT_ONCE
 from ..sections.web import Browses
-from ..spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
 from .amounts import Amounts, share_of
 from .spans import Span
 

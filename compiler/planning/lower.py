@@ -9,8 +9,9 @@ from pydantic import BaseModel
 
 from ..load import LoadedSpec
 from ..sections.agent import JudgeSpec, SelectSpec
+from ..sections.questions import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, WHOLE_WORLD, DomainSpec
 from ..sections.web import Browses
-from ..spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, WHOLE_WORLD, DomainSpec, Spec
+from ..spec import Spec
 from .plan import Plan, Step, digest
 from .quotas import quotas
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Literal
 
-from ..spec import SHOWS_PICTURE, Spec
+from ..sections.questions import SHOWS_PICTURE
+from ..spec import Spec
 
 Need = Literal["tools", "pictures"]
 

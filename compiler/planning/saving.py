@@ -1,21 +1,8 @@
 """The plan's file, beside its spec."""
 
-import uuid
-from collections.abc import Iterable
-from pathlib import Path
-
+from ..atomic import write_atomically
 from ..errors import BadInput, Problem
 from .plan import Plan
-
-
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines([content] if isinstance(content, bytes) else content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def is_saved(plan: Plan) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import BadInput, Problem
 from ..hints import suggestion
 from ..secrets import quoted
-from ..spec import FACT_FILES
+from ..sections.world import FACT_FILES
 from .paths import find
 from .reader import MAX_NESTING, read_source, read_tree
 from .tree import Keys, Node, Source

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import BadInput, Problem, did_you_mean
+from ..errors import BadInput, Problem
+from ..hints import did_you_mean
 from ..secrets import quoted
 from ..sections.marks import NamesFile, marked
 from ..spec import Spec

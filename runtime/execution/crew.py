@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ...compiler.planning.saving import write_atomically
+from ...compiler.atomic import write_atomically
 from ..store import Store
 from .link import Channel, Handler, Link
 from .node import CHUNK

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from ...compiler.planning.saving import write_atomically
+from ...compiler.atomic import write_atomically
 from ..store import Store
 from .link import Link
 

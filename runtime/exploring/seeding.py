@@ -9,7 +9,9 @@ import numpy as np
 
 from ...compiler.planning.plan import digest
 from ...compiler.planning.quotas import Apportioner
-from ...compiler.spec import WHOLE_WORLD, Mode, Spec
+from ...compiler.sections.fields import Mode
+from ...compiler.sections.questions import WHOLE_WORLD
+from ...compiler.spec import Spec
 from ..job import Job
 from ..questions.domains import find_domains
 from ..questions.question import Question

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...compiler.spec import Format
+from ...compiler.sections.export import Format
 from ..output import Output
 from .data import ExportData
 

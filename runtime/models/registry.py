@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-from ...compiler.errors import BadInput, Problem, UnibrowseError, did_you_mean
+from ...compiler.errors import BadInput, Problem, UnibrowseError
+from ...compiler.hints import did_you_mean
 from ...compiler.sections.agent import ModelSpec
 from ..calls import Calls
 from ..store import Store

@@ -8,7 +8,8 @@ from types import ModuleType
 
 from pydantic import ValidationError
 
-from ...compiler.errors import BadInput, did_you_mean
+from ...compiler.errors import BadInput
+from ...compiler.hints import did_you_mean
 from ...compiler.load import LoadedSpec
 from .operator import Operator
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from ...compiler.spec import SHOWS_PICTURE
+from ...compiler.sections.questions import SHOWS_PICTURE
 from ..execution.bench import Bench
 from ..execution.work import Work
 from ..job import Job

@@ -5,8 +5,8 @@ A strong model can answer most questions about a famous part of the world, so mo
 
 from dataclasses import replace
 
+from ...compiler.sections.questions import ASKS_ABOUT_PICTURE
 from ...compiler.sections.verify import SCREENED_AT_ONCE
-from ...compiler.spec import ASKS_ABOUT_PICTURE
 from ..asking import NoAnswer
 from ..checking.giveaway import originals_of
 from ..checking.guessing import CLOSED_BOOK, Guesser

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
 
-from ...compiler.spec import ASKS_ABOUT_PICTURE
+from ...compiler.sections.questions import ASKS_ABOUT_PICTURE
 from ..agent.answers import normalised
 from ..agent.policy import Outage
 from ..checking.graph import target_of

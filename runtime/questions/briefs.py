@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...compiler.spec import ASKS_ABOUT_PICTURE, SHOWS_PICTURE, Mode, Spec
+from ...compiler.sections.fields import Mode
+from ...compiler.sections.questions import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
+from ...compiler.spec import Spec
 from ..pictures.gallery import Picture
 from ..world.arrays import Array
 from ..world.world import World

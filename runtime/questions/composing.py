@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from random import Random
 
-from ...compiler.spec import Mode
+from ...compiler.sections.fields import Mode
 from ..pictures.attributes import COLOUR_ALIASES
 from ..world.draft import unpack_date
 from ..world.english import indefinite

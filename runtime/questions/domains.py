@@ -7,7 +7,7 @@ import numpy as np
 from ...compiler.conditions.expressions import parse
 from ...compiler.errors import BadInput
 from ...compiler.load import LoadedSpec
-from ...compiler.spec import WHOLE_WORLD, DomainSpec
+from ...compiler.sections.questions import WHOLE_WORLD, DomainSpec
 from ..world.arrays import Array
 from ..world.conditions import Conditions
 from ..world.world import World

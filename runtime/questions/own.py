@@ -9,7 +9,8 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from ...compiler.errors import BadInput, Problem
-from ...compiler.spec import WHOLE_WORLD, Spec
+from ...compiler.sections.questions import WHOLE_WORLD
+from ...compiler.spec import Spec
 from ..evaluation.cells import BadCell, located, pictures, texts
 from ..messages import IMAGES_FOLDER
 from ..seeds import random_for

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
-from ...compiler.spec import Mode
+from ...compiler.sections.fields import Mode
 
 EVIDENCE_FOLDER = "evidence"
 

@@ -10,8 +10,8 @@ from typing import Final, Literal, Self
 
 from pydantic import TypeAdapter
 
-from ...compiler.planning.saving import write_atomically
-from ...compiler.spec import Mode
+from ...compiler.atomic import write_atomically
+from ...compiler.sections.fields import Mode
 from ..spool import Spool
 from .question import Question
 

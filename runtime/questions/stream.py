@@ -11,7 +11,9 @@ from random import Random
 
 from ...compiler.planning.plan import digest
 from ...compiler.planning.quotas import Apportioner
-from ...compiler.spec import ASKS_ABOUT_PICTURE, Mode, Spec
+from ...compiler.sections.fields import Mode
+from ...compiler.sections.questions import ASKS_ABOUT_PICTURE
+from ...compiler.spec import Spec
 from ..seeds import random_for
 from ..world.world import World
 from .domains import Domain

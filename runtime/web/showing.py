@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from ...compiler.planning.saving import write_atomically
+from ...compiler.atomic import write_atomically
 from ..pictures.files import encode_jpeg, encode_png, open_picture
 from ..store import Store
 from .layout import inline

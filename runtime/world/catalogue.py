@@ -10,7 +10,7 @@ from typing import Literal
 
 import yaml
 
-from ...compiler.spec import RelationSpec
+from ...compiler.sections.world import RelationSpec
 from .english import ARTICLES, PREPOSITIONS
 from .link_phrases import link_phrases, role
 from .relation_names import split_words

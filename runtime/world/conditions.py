@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from ...compiler.conditions.expressions import OPERATORS, And, Compare, Expression, Fault, Has, Literal, Name, Not, Or
-from ...compiler.errors import did_you_mean
+from ...compiler.hints import did_you_mean
 from .arrays import Array
 from .draft import pack_date
 from .relations import identifier

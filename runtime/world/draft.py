@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ...compiler.spec import RelationSpec
+from ...compiler.sections.world import RelationSpec
 
 if TYPE_CHECKING:
     from .excerpt import DraftExcerpt

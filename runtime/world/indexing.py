@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 
 from ...compiler.errors import BadInput, Problem
-from ...compiler.spec import RelationSpec
+from ...compiler.sections.world import RelationSpec
 from ..pictures.build import build_gallery
 from .arrays import Array, distinct, save, save_groups, save_strings, starts_of
 from .catalogue import known_name

@@ -1,6 +1,6 @@
 """English phrases for a link that is known only by its relation's name."""
 
-from ...compiler.spec import RelationSpec
+from ...compiler.sections.world import RelationSpec
 from .english import (
     ARTICLES,
     PREPOSITIONS,

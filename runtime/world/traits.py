@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from ...compiler.errors import BadInput, Problem, did_you_mean
-from ...compiler.spec import RelationSpec
+from ...compiler.errors import BadInput, Problem
+from ...compiler.hints import did_you_mean
+from ...compiler.sections.world import RelationSpec
 from .catalogue import describe, inverse_pairs
 from .naming import iri_of
 from .relations import Inverse, Kind, Relation, identifier

@@ -4,7 +4,9 @@ import pytest
 
 from unibrowse import specs
 from unibrowse.compiler.load import load
-from unibrowse.compiler.spec import DomainSpec, Spec, SplitSpec, WorldSpec
+from unibrowse.compiler.sections.questions import DomainSpec, SplitSpec
+from unibrowse.compiler.sections.world import WorldSpec
+from unibrowse.compiler.spec import Spec
 
 ATLAS = "world: {builtin: atlas}\n"
 BASE = """\

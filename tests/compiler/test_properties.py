@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 from unibrowse.compiler.describing.schema import json_schema
 from unibrowse.compiler.errors import BadInput
 from unibrowse.compiler.planning.lower import lower
-from unibrowse.compiler.spec import Mode
+from unibrowse.compiler.sections.fields import Mode
 
 SCHEMA = Draft202012Validator(json_schema())
 

@@ -6,7 +6,7 @@ from exports.samples import PARALLEL, PICTURES, PLAIN, TEXT, TOOLS, calling, lin
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unibrowse.compiler.spec import Format
+from unibrowse.compiler.sections.export import Format
 from unibrowse.runtime.exports.turns import turns_of
 from unibrowse.runtime.web.marks import escaped
 

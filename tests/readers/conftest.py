@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import pytest
 
 from unibrowse.compiler.errors import BadInput
-from unibrowse.compiler.spec import WorldSpec
+from unibrowse.compiler.sections.world import WorldSpec
 from unibrowse.runtime.world.draft import Draft
 from unibrowse.runtime.world.readers import read_world
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from unibrowse.compiler.spec import WorldSpec
+from unibrowse.compiler.sections.world import WorldSpec
 from unibrowse.runtime.world.draft import Document
 from unibrowse.runtime.world.readers import read_world
 from unibrowse.runtime.world.readers.inputs import input_files

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from unibrowse.compiler.spec import RelationSpec
+from unibrowse.compiler.sections.world import RelationSpec
 
 PREFIXES = """@prefix : <e:> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .

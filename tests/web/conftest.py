@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from unibrowse.compiler.sections.web import WebSpec
-from unibrowse.compiler.spec import RelationSpec
+from unibrowse.compiler.sections.world import RelationSpec
 from unibrowse.runtime.pictures.files import encode
 from unibrowse.runtime.store import Store
 from unibrowse.runtime.web.opening import open_toolbox

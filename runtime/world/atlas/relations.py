@@ -1,6 +1,6 @@
 """The atlas's relations. A proof takes each list as complete, so each phrase claims no more than its source holds."""
 
-from ....compiler.spec import RelationSpec
+from ....compiler.sections.world import RelationSpec
 
 
 def _link(label: str, subject: str, phrase: str, object_: str, reverse: str) -> tuple[str, RelationSpec]:

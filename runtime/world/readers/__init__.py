@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ....compiler.errors import BadInput, Problem
-from ....compiler.spec import WorldSpec
+from ....compiler.sections.world import WorldSpec
 from ..draft import Draft
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 from urllib.parse import unquote
 
-from ....compiler.errors import BadInput, Problem, did_you_mean
+from ....compiler.errors import BadInput, Problem
+from ....compiler.hints import did_you_mean
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 MAX_PROBLEMS = 20

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ....compiler.errors import Problem
-from ....compiler.spec import RelationSpec, WorldSpec
+from ....compiler.sections.world import RelationSpec, WorldSpec
 from ..draft import Draft, Numbering, ValueKind
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ....compiler.spec import WorldSpec
+from ....compiler.sections.world import WorldSpec
 from .documents import DOCUMENT_SUFFIXES
 from .files import files_under, format_of, require_file
 from .images import listed_pictures, pictures_under

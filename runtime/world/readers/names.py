@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ....compiler.errors import Problem, did_you_mean
+from ....compiler.errors import Problem
+from ....compiler.hints import did_you_mean
 from ..draft import Draft
 from .files import IS_CODE, Problems, loosely, tidy
 from .tables import Roles, heading, read_tables

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ....compiler.spec import SHOWS_PICTURE, Spec
+from ....compiler.sections.questions import SHOWS_PICTURE
+from ....compiler.spec import Spec
 
 
 class PictureNeeds(NamedTuple):
