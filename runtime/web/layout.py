@@ -20,5 +20,9 @@ def linked(link: Link) -> str:
     return f"{inline(link.text)} <{link.address}>{note}"
 
 
+def listed(link: Link) -> str:
+    return f"- {linked(link)}"
+
+
 def quoted(passage: str) -> str:
     return f"> {inline(passage, len(passage))}"

@@ -1,19 +1,20 @@
 """The local web: a world's documents, graph and pictures, searched and browsed with no network."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import chain, starmap
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ..world.arrays import mapped, save
 from ..world.world import World
 from . import titles
 from .articles import Articles
+from .directory import Directory
 from .index import Entry, Index, build_index
+from .lexicon import Lexicon
+from .lines import Listing
 from .paths import ARTICLES, path_of
+from .recent import Recent
+from .searching import Searcher
 from .site import Site
 from .terms import telling, terms
 from .web import Hit, Page, PictureHit
@@ -21,30 +22,29 @@ from .web import Hit, Page, PictureHit
 if TYPE_CHECKING:
     from ..pictures.matching import Matcher
 
-_PAGES_KEPT = 4096
+_BYTES_OF_PAGES = 100_000_000
+_LEAST_BYTES_KEPT = 2000
+"""A smaller page is quick to make again."""
 
 
 class LocalWeb:
     def __init__(self, world: World, folder: Path) -> None:
         self._world, self.folder = world, folder
-        self._articles = Articles(folder)
-        self._site = Site(world, folder, self._articles)
-        self._contents = mapped(folder, "contents")
-        """The entity and step of each of the site's entries in the index. Articles come after them."""
-        self._pages, self._pictures = Index(folder / "pages"), Index(folder / "captions")
-        self._page_at = lru_cache(_PAGES_KEPT)(self._render)
+        self._articles, lexicon = Articles(folder), Lexicon(folder)
+        self._site = Site(world, Directory(world, folder), lexicon, self._articles)
+        self._searcher = Searcher(world, self._site, lexicon, self._articles, Index(folder / "texts"))
+        self._pictures = Index(folder / "captions")
+        self._pages: Recent[Page] = Recent(_BYTES_OF_PAGES)
 
     @staticmethod
     def build(world: World, folder: Path) -> None:
         from ..pictures.matching import Matcher
 
+        Directory.build(world, folder)
+        Lexicon.build(world, folder)
         Articles.build(world, folder)
-        Site.build(world, folder)
         articles = Articles(folder)
-        site = Site(world, folder, articles)
-        contents = list(site.contents())
-        save(folder, contents=np.array(contents, np.int32).reshape(-1, 2))
-        build_index(chain(starmap(site.entry, contents), map(articles.entry, range(len(articles)))), folder / "pages")
+        build_index(map(articles.entry, range(len(articles))), folder / "texts")
 
         def caption(entity: int, kind: str) -> Entry:
             names = [world.name(entity), *world.aliases(entity)]
@@ -61,18 +61,16 @@ class LocalWeb:
         return Matcher(self.folder / "matcher")
 
     async def search(self, query: str, limit: int) -> Sequence[Hit]:
-        found = terms(query)
-        wanted = telling(found)
-        return [self._hit(number, wanted) for number in self._pages.search(query, found, limit)]
-
-    def _hit(self, number: int, wanted: list[str]) -> Hit:
-        if number >= len(self._contents):
-            return self._articles.hit(number - len(self._contents), wanted)
-        entity, step = self._contents[number].tolist()
-        return self._site.hit(entity, step, wanted)
+        return self._searcher.hits(query, limit)
 
     async def page(self, address: str) -> Page | None:
-        return self._page_at(*path) if (path := path_of(address)) else None
+        if not (path := tuple(path_of(address))):
+            return None
+        if kept := self._pages.get(path):
+            return kept
+        if (page := self._render(*path)) and (size := _bytes_when_read(page)) >= _LEAST_BYTES_KEPT:
+            self._pages.keep(path, page, size)
+        return page
 
     def _render(self, *path: str) -> Page | None:
         if len(path) == 2 and path[0] == ARTICLES:
@@ -109,3 +107,10 @@ class LocalWeb:
             kind = kinds.get(entity) or self._world.gallery.of(entity)[0].kind
             hits.append(Hit(self._site.hub_link(entity), f"{likeness} {kind}."))
         return hits[:limit]
+
+
+def _bytes_when_read(page: Page) -> int:
+    """Roughly, with the terms that the toolbox gathers for a query."""
+    if isinstance(page.lines, Listing):
+        return 1500 + 9 * len(page.lines)
+    return sum(20 * len(line) if isinstance(line, str) else 150 for line in page.lines)

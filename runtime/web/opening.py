@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...compiler.planning.plan import digest
 from ...compiler.sections.web import WebSpec
+from ..questions import nouns
 from ..store import Store
 from ..world.world import World
 from .local import LocalWeb
@@ -12,8 +13,8 @@ from .tools import Toolbox
 
 
 def open_web(world: World, store: Store) -> LocalWeb:
-    # The world's name already covers the code that matches pictures.
-    code = store.hash_of_code(Path(__file__).parent)
+    # The world's name already covers the code that matches pictures. Nouns are in the notes on links.
+    code = [store.hash_of_code(Path(__file__).parent), store.hash_of(Path(nouns.__file__))]
     key = digest([world.folder.name, code, version("tantivy")])
     return LocalWeb(world, store.folder_for("webs", key, lambda folder: LocalWeb.build(world, folder)))
 

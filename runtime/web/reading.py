@@ -1,14 +1,21 @@
 """Fits a page into replies: part by part from the top, or the lines that match a query."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, reduce
+from itertools import chain
 from math import log
 
-from .layout import inline, linked, quoted
+import numpy as np
+
+from ..world.arrays import Array
+from .layout import inline, linked
+from .lexicon import shared
+from .lines import Listing, Written, line_of
 from .passages import pieces
-from .terms import STOP_WORDS, telling, terms
+from .terms import STOP_WORDS, name_terms, signs, telling, terms
 from .web import BadCall, Link, Page
 
 _PLACE = re.compile(r"(part|matches)-(\d{1,9})")
@@ -20,20 +27,16 @@ _NEAR_LINKS = 5
 _NAMES_OF_A_LONG_LIST = 3
 LISTED, NONE_LISTED, AND_MORE = "Listed: ", "None of these is listed.", " more"
 
-
-@lru_cache(100_000)
-def _link_terms(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+_Holding = Callable[[str], Array]
+"""The lines that have a term, in order."""
 
 
 class Reading:
     def __init__(self, page: Page, part_chars: int) -> None:
-        self._page, self._part_chars = page, part_chars
-        self._items: list[str | Link] = []
-        for line in page.lines:
-            self._items += [line] if isinstance(line, Link) else pieces(line, part_chars - len("> \n"))
-        self._lines = [f"- {linked(item)}" if isinstance(item, Link) else quoted(item) for item in self._items]
-        self._parts = self._split(range(len(self._lines)))
+        # Without the page itself, so that this can last for only as long as that does.
+        self._page, self._part_chars = replace(page, lines=()), part_chars
+        self._lines = page.lines if isinstance(page.lines, Listing) else Written(page.lines, part_chars - len("> \n"))
+        self._parts = self._split(slice(None))
 
     def text(self, place: str, query: str) -> str:
         """`place` is what follows the # of an address. One that we did not write is an anchor, and means the top."""
@@ -41,54 +44,62 @@ class Reading:
         kind, number = (found[1], int(found[2])) if found else ("", 1)
         if kind == "matches" and not query:
             raise BadCall("this address goes on with the matches for a query. Send the same query again.")
-        matches = self._matches(query) if query else []
-        is_list = all(isinstance(item, Link) for item in self._items[:1])
+        holding = cache(self._lines.holding)
+        matches = self._matches(query, holding) if query else []
+        is_list = not self._lines or isinstance(self._lines[0], Link)
         if query and kind != "part" and len(self._parts) > 1 and (matches or is_list):
             body = self._matching(matches, number)
         else:
             body = self._part(matches, number)
         summary = [f"Summary: {inline(self._page.summary)}"] if self._page.summary else []
         others = [f"Same name: {linked(self._page.namesakes)}"] if self._page.namesakes else []
-        absent = "; ".join(self._absent(query, is_list)) if query else ""
+        absent = "; ".join(self._absent(query, is_list, holding)) if query else ""
         not_found = [f"Not found on this page: {inline(absent, len(absent))}"] if absent else []
         return "\n".join([f"Page: {linked(self._page.link)}", *summary, *others, *not_found, *body])
 
     def excerpt(self, query: str, chars: int) -> str:
         """One line for a search's hit. Of a list, it is the names that follow a semicolon in the query, if any do."""
-        names = [item.text for item in self._items if isinstance(item, Link)]
-        if len(names) < len(self._items):
-            best = (self._items[number] for number in dict.fromkeys([*self._matches(query), *range(len(self._items))]))
+        lines, holding = self._lines, cache(self._lines.holding)
+        if not lines.are_links:
+            best = (lines[number] for number in dict.fromkeys(chain(self._matches(query, holding), range(len(lines)))))
             return _cut("; ".join(item for item in best if isinstance(item, str)), chars)
-        if asked := {_link_terms(name) or name.strip() for name in query.split(";")[1:] if name.strip()}:
-            found = [name for name in names if (_link_terms(name) or name) in asked]
-            return LISTED + _names_within(found, chars) if found else NONE_LISTED
-        return _names_within(names, chars)
+        if asked := [set(name_terms(name)) for name in query.split(";")[1:] if name.strip()]:
+            found = sorted({number for own in asked for number in self._named_just(own, holding)})
+            return LISTED + self._names_within(found, chars) if found else NONE_LISTED
+        return self._names_within(range(len(lines)), chars)
 
-    def _absent(self, query: str, is_list: bool) -> list[str]:
+    def _named_just(self, wanted: set[str], holding: _Holding) -> list[int]:
+        numbers = _holding_all(wanted, holding)
+        return numbers[self._lines.lengths(numbers) == len(wanted)].tolist()  # type: ignore[no-any-return]
+
+    def _names_within(self, numbers: Sequence[int], chars: int) -> str:
+        """All of them, or else a few: most of a list is of no more use than a little of it."""
+        items = map(self._lines.__getitem__, numbers[: chars // len("; ") + 1])
+        names, left = [item.text for item in items if isinstance(item, Link)], len(numbers) - _NAMES_OF_A_LONG_LIST
+        if len(whole := "; ".join(names)) <= chars or left <= 0:
+            return _cut(whole, chars)
+        return f"{_cut('; '.join(names[:_NAMES_OF_A_LONG_LIST]), chars)}; {left:,}{AND_MORE}"
+
+    def _absent(self, query: str, is_list: bool, holding: _Holding) -> list[str]:
         """The query's names that no line of a list holds. Without a list of names, its words that no line holds."""
         names = (_BETWEEN_NAMES if _BETWEEN_NAMES.search(query) else _COMMAS).split(query)
         if len(names) == 1 or not is_list:
             names = _BETWEEN_WORDS.split(query)
         heading = {*terms(f"{self._page.link.text} {self._page.summary}"), *STOP_WORDS}
-        return [name for name in dict.fromkeys(map(str.strip, names)) if not self._holds(_link_terms(name) - heading)]
-
-    def _holds(self, wanted: frozenset[str]) -> bool:
-        """Whether one line has all of these terms."""
-        lines = sorted((self._lines_with.get(term, []) for term in wanted), key=len)
-        return not lines or bool(set(lines[0]).intersection(*lines[1:]))
+        wanted = {name: set(terms(name)) - heading for name in map(str.strip, names)}
+        return [name for name, own in wanted.items() if own and not len(_holding_all(own, holding))]
 
     def _part(self, matches: list[int], number: int) -> list[str]:
         part, count = _chosen(self._parts, number), len(self._parts)
-        inside = set(part)
-        lines = [self._lines[n] for n in dict.fromkeys([*(n for n in matches if n in inside), *part])]
+        lines = [line_of(self._lines[n]) for n in dict.fromkeys([*(n for n in matches if n in part), *part])]
         if count > 1:
             lines.append(f"Part {number} of {count}. {self._next('part', number, count) or 'End of page.'}")
         return lines
 
     def _matching(self, matches: list[int], number: int) -> list[str]:
-        parts = self._split(matches)
+        parts = self._split(np.array(matches, np.int64))
         part = _chosen(parts, number)
-        lines = [self._lines[n] for n in part] or ["No line matches the query."]
+        lines = [line_of(self._lines[matches[n]]) for n in part] or ["No line matches the query."]
         if len(parts) > 1:
             lines.append(f"Matches {number} of {len(parts)}. {self._next('matches', number, len(parts)) or 'No more.'}")
         left_out = f"Left out: {len(self._lines) - len(part):,} of {len(self._lines):,} lines."
@@ -97,61 +108,43 @@ class Reading:
     def _next(self, kind: str, number: int, count: int) -> str:
         return f"Next: <{self._page.link.address}#{kind}-{number + 1}>" if number < count else ""
 
-    def _split(self, numbers: Iterable[int]) -> list[list[int]]:
-        parts: list[list[int]] = [[]]
-        used = 0
-        for number in numbers:
-            length = len(self._lines[number]) + 1
-            if used and used + length > self._part_chars:
-                parts.append([])
-                used = 0
-            parts[-1].append(number)
-            used += length
-        return parts
+    def _split(self, numbers: Array | slice) -> list[int]:
+        """Where each part of these lines ends. There is always one."""
+        used = np.cumsum(self._lines.widths(numbers) + 1, dtype=np.int64).data
+        ends, end = [], 0
+        while end < len(used):
+            end = bisect_right(used, (end and used[end - 1]) + self._part_chars, end + 1)
+            ends.append(end)
+        return ends or [0]
 
-    @cached_property
-    def _lines_with(self) -> dict[str, list[int]]:
-        """By term. Links with no terms are under the empty one."""
-        found: dict[str, list[int]] = {}
-        for number, item in enumerate(self._items):
-            for term in (_link_terms(item.text) or [""]) if isinstance(item, Link) else set(terms(item)):
-                found.setdefault(term, []).append(number)
-        return found
-
-    def _matches(self, query: str) -> list[int]:
+    def _matches(self, query: str, holding: _Holding) -> list[int]:
         """Every link that the query names in full, then the lines with the rarest of its words."""
-        wanted = terms(query)
-        scores: dict[int, float] = defaultdict(float)
-        for term in telling(wanted):
-            for number in (holding := self._lines_with.get(term, ())):
-                scores[number] += log(1 + len(self._lines) / len(holding))
-        all_wanted = frozenset(wanted)
-        touched = {number for term in [*all_wanted, ""] for number in self._lines_with.get(term, ())}
-        named, near, passages = list[int](), list[int](), list[int]()
-        for number in sorted(touched, key=lambda number: (-scores.get(number, 0), number)):
-            item = self._items[number]
-            if isinstance(item, Link) and (
-                own <= all_wanted if (own := _link_terms(item.text)) else item.text in query
-            ):
-                named.append(number)
-            elif number in scores:
-                (near if isinstance(item, Link) else passages).append(number)
-        room = self._part_chars - sum(len(self._lines[number]) + 1 for number in named)
-        return named + passages + [n for n in near[:_NEAR_LINKS] if (room := room - len(self._lines[n]) - 1) >= 0]
+        wanted, lines = terms(query), self._lines
+        held = {term: numbers for term in (*wanted, *signs(query), "") if len(numbers := holding(term))}
+        if not held:
+            return []
+        counted = set(telling(wanted))
+        weights = [log(1 + len(lines) / len(numbers)) * (term in counted) for term, numbers in held.items()]
+        touched, places, counts = np.unique(np.concatenate([*held.values()]), return_inverse=True, return_counts=True)
+        scores = np.bincount(places, np.repeat(weights, [len(numbers) for numbers in held.values()]))
+        order = np.argsort(-scores, kind="stable")
+        touched, counts, scored = touched[order], counts[order], scores[order] > 0
+        lengths = lines.lengths(touched)
+        named, passages = touched[counts == lengths], touched[scored & (lengths == 0)]
+        near = touched[scored & (counts < lengths)][:_NEAR_LINKS]
+        room = self._part_chars - (lines.widths(named) + 1).sum(dtype=np.int64)
+        return [*named.tolist(), *passages.tolist(), *near[np.cumsum(lines.widths(near) + 1) <= room].tolist()]
 
 
-def _names_within(names: list[str], chars: int) -> str:
-    """All of them, or else a few: most of a list is of no more use than a little of it."""
-    if len(whole := "; ".join(names)) <= chars or len(names) <= _NAMES_OF_A_LONG_LIST:
-        return _cut(whole, chars)
-    return f"{_cut('; '.join(names[:_NAMES_OF_A_LONG_LIST]), chars)}; {len(names) - _NAMES_OF_A_LONG_LIST:,}{AND_MORE}"
+def _holding_all(wanted: set[str], holding: _Holding) -> Array:
+    return reduce(shared, map(holding, wanted))
 
 
 def _cut(text: str, chars: int) -> str:
     return text if len(text) <= chars else next(pieces(text, chars)) + "…"
 
 
-def _chosen(parts: list[list[int]], number: int) -> list[int]:
-    if not 1 <= number <= len(parts):
-        raise BadCall(f"there is no part {number}. The parts run from 1 to {len(parts)}.")
-    return parts[number - 1]
+def _chosen(ends: list[int], number: int) -> range:
+    if not 1 <= number <= len(ends):
+        raise BadCall(f"there is no part {number}. The parts run from 1 to {len(ends)}.")
+    return range(ends[number - 2] if number > 1 else 0, ends[number - 1])

@@ -8,6 +8,9 @@ from ..world.accents import unaccented
 from ..world.english import word_set
 
 STOP_WORDS = word_set("a an and are as at by for from has in is it of on or that the to was what which who with")
+MOST_TERMS = 32
+"""Of a query, the distinct terms that count."""
+_PIECE = re.compile(r"[^\s;；:,|]+")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]+")
 _ANALYSER = (
     TextAnalyzerBuilder(Tokenizer.simple())
@@ -22,6 +25,16 @@ def terms(text: str) -> list[str]:
     if not text.isascii():
         text = _UNSPACED.sub(_grams, unaccented(text))
     return _ANALYSER.analyze(text.casefold())
+
+
+def signs(text: str) -> list[str]:
+    """Its pieces with no letter or digit, such as "???"."""
+    return [piece for piece in _PIECE.findall(text) if not any(map(str.isalnum, piece))]
+
+
+def name_terms(name: str) -> list[str]:
+    """At least one, so that every name can be looked up."""
+    return terms(name) or signs(name) or [""]
 
 
 def telling(found: list[str]) -> list[str]:

@@ -1,10 +1,9 @@
 """The five tools, over any web. They keep no state between calls, and a bad call comes back as words."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import orjson
 
@@ -13,13 +12,14 @@ from ..pictures.files import PictureError
 from ..store import Store
 from .layout import inline, linked, quoted
 from .reading import Reading
+from .recent import Recent
 from .reply import Reply, picture_address
 from .schemas import checked, schemas_for
 from .showing import Showing
-from .web import BadCall, Hit, Web
+from .web import BadCall, Hit, Page, Web
 
-_REPLIES_KEPT = 8192
-_READINGS_KEPT = 2048
+_BYTES_OF_REPLIES = 20_000_000
+_BYTES_BESIDE_TEXT = 800
 _LONGEST_ARGUMENTS = 100_000
 
 
@@ -27,20 +27,19 @@ class Toolbox:
     def __init__(self, web: Web, store: Store, spec: WebSpec) -> None:
         self.schemas = schemas_for(spec)
         self._web, self._spec, self._showing = web, spec, Showing(store)
-        self._replies: OrderedDict[tuple[str, str | bytes], Reply] = OrderedDict()
-        self._reading = lru_cache(_READINGS_KEPT)(Reading)
+        self._replies: Recent[Reply] = Recent(_BYTES_OF_REPLIES)
+        self._readings: WeakKeyDictionary[Page, Reading] = WeakKeyDictionary()
+        """Each lasts for as long as the web keeps its page."""
 
     async def call(self, name: str, arguments: str | Mapping[str, Any]) -> Reply:
         try:
             key = str(name), _as_json(arguments)
-            reply = self._replies.pop(key, None) or await self._answer(key[0], checked(*key, self._spec.tools))
+            reply = self._replies.get(key) or await self._answer(key[0], checked(*key, self._spec.tools))
         except BadCall as fault:
             return Reply(f"Error: {fault}".encode(errors="replace").decode(), is_error=True)
         except PictureError as error:
             return Reply(f"Error: that picture cannot be used, as {error}. Try another.", is_error=True)
-        self._replies[key] = reply
-        if len(self._replies) > _REPLIES_KEPT:
-            self._replies.popitem(last=False)
+        self._replies.keep(key, reply, len(key[1]) + len(reply.text) + _BYTES_BESIDE_TEXT)
         return reply
 
     async def _answer(self, name: str, arguments: dict[str, Any]) -> Reply:
@@ -63,14 +62,14 @@ class Toolbox:
             page = await self._web.page(hit.link.address)
         except BadCall:  # The agent did not ask for this page, and so is not at fault if it cannot be had.
             return hit
-        excerpt = page and self._reading(page, self._spec.page_chars).excerpt(query, chars)
+        excerpt = page and self._reading(page).excerpt(query, chars)
         return Hit(hit.link, excerpt) if excerpt else hit
 
     async def _browse(self, url: str, query: str = "") -> Reply:
         address, _, place = url.strip().strip("<>").partition("#")
         if (page := await self._web.page(address)) is None:
             raise BadCall(f'there is no page at "{inline(address)}". Copy an address from a reply, or search for one.')
-        text = self._reading(page, self._spec.page_chars).text(place, query.strip())
+        text = self._reading(page).text(place, query.strip())
         if page.picture is None:
             return Reply(text, evidence=(page.link.address,))
         name = self._showing.scaled(page.picture, self._spec.pixels)
@@ -90,6 +89,11 @@ class Toolbox:
     async def _crop(self, image: str, box: list[float]) -> Reply:
         name = self._showing.cropped(image, box, self._spec.pixels)
         return Reply(f"Picture: {name}", (name,), (picture_address(name),))
+
+    def _reading(self, page: Page) -> Reading:
+        if page not in self._readings:
+            self._readings[page] = Reading(page, self._spec.page_chars)
+        return self._readings[page]
 
     def _listed(self, hits: Sequence[Hit]) -> str:
         """An address is of no use without `browse`."""

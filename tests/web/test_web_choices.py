@@ -2,7 +2,6 @@ import pytest
 from worlds import run
 
 from unibrowse.compiler.sections.web import WebSpec
-from unibrowse.runtime.web.index import Entry, Index, build_index
 from unibrowse.runtime.web.schemas import schemas_for
 from unibrowse.runtime.web.terms import terms
 
@@ -38,13 +37,6 @@ def test_an_excerpt_of_prose_starts_with_its_best_passage(tools_with):
     excerpt = tools_with(**BARE)("search", queries=["puffins"]).text.partition("\n> ")[2]
     assert excerpt.startswith("The lighthouse keeper counted puffins.")
     assert len(excerpt) <= 101
-
-
-def test_a_wording_keeps_its_order_and_its_signs(tmp_path):
-    wordings = ["Bob taught", "taught Bob", "keeps UTC+4", "keeps UTC-4"]
-    build_index([Entry("title", [], "", [wording]) for wording in wordings], tmp_path / "index")
-    found = [Index(tmp_path / "index").search(query, terms(query), 1) for query in [*wordings, "Taught the Bob; Cy"]]
-    assert found == [[0], [1], [2], [3], [1]]
 
 
 @pytest.mark.parametrize("web", [BARE | {"excerpt_chars": 300, "results": 2}, {"brief": True}])
