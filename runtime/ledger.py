@@ -58,13 +58,12 @@ class Ledger:
         return self._lines[key]
 
     def _total(self, lines: Sequence[_Line]) -> dict[str, Any]:
+        calls = {kind: {"paid": 0, "cached": 0} for kind in self._kinds}
+        for line in lines:
+            calls[line.kind]["paid"] += line.paid
+            calls[line.kind]["cached"] += line.cached
         return {
-            "calls": {
-                kind: {
-                    how: sum(getattr(line, how) for line in lines if line.kind == kind) for how in ("paid", "cached")
-                }
-                for kind in self._kinds
-            },
+            "calls": calls,
             "tokens": {part: sum(line.tokens[part] for line in lines) for part in _TOKENS},
             "cost": round(sum((line.cost for line in lines), 0.0), 9),
         }

@@ -25,7 +25,7 @@ class _Round:
 
 class Window:
     def __init__(self) -> None:
-        self._in_flight = 0
+        self._in_flight = self._most_in_flight = 0
         self._limit: float = 1e9
         self._growth = _GROWTH
         self._held_until = 0.0
@@ -43,6 +43,7 @@ class Window:
     def enter(self) -> int:
         """Gives the request's place among those in flight, from 1."""
         self._in_flight += 1
+        self._most_in_flight = max(self._most_in_flight, self._in_flight)
         self._round = _Round(self._in_flight, self._limit)
         return self._in_flight
 
@@ -61,7 +62,9 @@ class Window:
         latest.lowest_refused = min(place, latest.lowest_refused)
         taken = latest.size - latest.refused
         is_capped = 2 * latest.refused > latest.size - latest.lowest_refused
-        self._limit = max(1, taken + latest.limit % 1) if is_capped else latest.limit
+        # A lone refusal may come just as a pause has let the requests in flight run out.
+        least = max(1, min(latest.limit, self._most_in_flight) // 2 if latest.refused == 1 else 0)
+        self._limit = max(least, taken + latest.limit % 1) if is_capped else latest.limit
         # A server that takes nothing is tried with one request, and then the number doubles with each round.
         self._growth = _GROWTH if taken else 1
         is_sure = is_capped and taken and (latest.refused > 1 or taken < _FEW)

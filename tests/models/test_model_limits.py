@@ -11,6 +11,7 @@ from standin import error, in_turn, text
 
 from unibrowse.runtime.calls import Billed
 from unibrowse.runtime.models.budget import Bill, BudgetSpent
+from unibrowse.runtime.models.window import Window
 from unibrowse.runtime.tasks import for_each
 
 PRICE = {"input": 2, "output": 10, "cached_input": 1}
@@ -162,3 +163,16 @@ def test_concurrency_comes_back_after_429s_that_are_no_cap(runs, is_refused):
     runs.server.reply = reply
     assert set(runs.each(range(200), workers=32, patience=60).values()) == {"OK"}
     assert runs.server.most_at_once >= 8
+
+
+def test_a_lone_429_after_a_pause_only_halves_the_requests_in_flight():
+    window = Window()
+    for _ in range(32):
+        window.enter()
+    for _ in range(32):
+        window.leave()
+    window.refused(window.enter(), pause=1)
+    places = []
+    while not window.is_full:
+        places.append(window.enter())
+    assert places[-1] == 16
