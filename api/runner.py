@@ -145,7 +145,7 @@ async def _steps(job: Job, stages: dict[str, Stage]) -> dict[str, Any]:
                 job.output.write("graph.nt", chain(ntriples(job.world), sorted(job.added_facts)))
             job.webs.write(job.output)
             made = {"questions": questions.write(), **browsed}
-        remember(job, (question.id for question in questions.drawn))
+        remember(job, questions.tried, (question.id for question in questions.drawn))
     return made
 
 
@@ -159,9 +159,7 @@ def _summary(job: Job, inputs: dict[str, str], made: dict[str, Any]) -> dict[str
         "shortfalls": job.shortfalls,
         "notes": job.notes,
         "funnel": job.funnel,
-        "calls": job.calls.summary(),
-        **job.calls.spent(),
-        "by_step": job.calls.by_step(),
+        **job.calls.ledger.summary(),
         "seconds": job.seconds,
         "runtime": job.workers.summary(),
         "credits": job.world.credits,

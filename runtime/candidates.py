@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from ..compiler.planning.plan import digest
-from ..compiler.spec import WHOLE_WORLD
+from ..compiler.sections.questions import WHOLE_WORLD
 from .job import Job
 from .questions.question import Question
 from .questions.slots import KeptSlots, Quota, Slot
@@ -18,6 +19,7 @@ ROWS: Quota = ("text", WHOLE_WORLD, None)
 """A file's rows are one quota, whatever their modes."""
 _LONGEST_GAP = 100_000
 """Slots between two candidates of one quota, past which the stream is taken to have no more."""
+_CLUES_SHARED = 20_000
 
 
 class Candidates:
@@ -93,7 +95,10 @@ class Candidates:
 
     def _with_splits(self, slots: Iterable[Slot]) -> Iterator[Slot]:
         split = Splitter(self._job.spec.split)
+        shared = lru_cache(_CLUES_SHARED)(lambda clue: clue)  # Many clues recur, and a run holds every one.
         for slot in slots:
             self.offered += slot.walks
             self.starved.update(slot.starved)
-            yield replace(slot, question=split(slot.question)) if slot.question else slot
+            if question := slot.question:
+                question = replace(question, split=split(question), clues=tuple(map(shared, question.clues)))
+            yield replace(slot, question=question)

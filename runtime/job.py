@@ -122,5 +122,5 @@ class Job:
         start = time.perf_counter()
         with charged_to(step):
             yield
-        self.services.asker.require_sense()
+        self.services.streaks.require_sense()
         self.seconds[step] = round(self.seconds.get(step, 0) + time.perf_counter() - start, 3)

@@ -14,7 +14,7 @@ from ..messages import picture_name
 from ..output import json_lines
 from ..questions.question import Question
 from ..questions.shortfall import explained, shortfalls
-from ..questions.slots import EXPLORED
+from ..questions.slots import EXPLORED, Quota
 from .operator import Reject, Stage
 from .pipeline import Pipeline, ranked, rejection
 
@@ -108,6 +108,10 @@ class Questions:
         self._amended[question.id] = question
 
     @property
+    def tried(self) -> dict[Quota, int]:
+        return {quota: lane.tried for quota, lane in self._intake.lanes.items()}
+
+    @property
     def made(self) -> list[Question]:
         return [self._amended.get(question.id, question) for question in self.drawn[: self._kept]]
 
@@ -123,7 +127,7 @@ class Questions:
                 job.output.copy(name, job.evidence_file(name))
         if (more := len(made) - self._count) > 0:
             job.notes.append(f"{more:,} more questions were drawn to meet cold_start.count or select.count")
-        first = {"in": job.candidates.offered, "out": sum(lane.tried for lane in self._intake.lanes.values())}
+        first = {"in": job.candidates.offered, "out": sum(self.tried.values())}
         source = "file" if job.spec.questions.file else "walk"
         job.funnel = {source: first, **self._funnel(), "questions": {"out": len(made)}, **job.funnel}
         spread = {

@@ -1,13 +1,12 @@
 """The facts that can become clues."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from ..pictures.gallery import Picture
 from ..world.excerpt import Start
-from ..world.world import CACHED, World
+from ..world.world import World
 from .chain import Clue
 
 _SIDES_PER_STEP = 16
@@ -19,8 +18,8 @@ class Options:
         self.usable = np.repeat([relation.clue and not relation.is_type for relation in world.relations], 2)
         """By step, whether it can be a clue."""
         self.named = world.name_numbers != 0
-        self.sides = lru_cache(CACHED)(self._sides)
-        self.name_clue = lru_cache(CACHED)(self._name_clue)
+        self.sides = world.sets.cached(self._sides)
+        self.name_clue = world.sets.cached(self._name_clue)
 
     def _sides(self, entity: int) -> list[Clue]:
         """True clues about the entity that start from a name and fit others too. A hub's are thinned out."""

@@ -1,7 +1,7 @@
 """The part of a huge graph in which walks are planned. Side clues and proofs still range over all of it.
 
 Planning holds arrays for each link, so a region has a fixed size. It is grown outwards from where the questions must
-start or end. A graph of that size or less is its own region.
+start or end. A smaller graph is its own region.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ from ..world.world import World
 from .options import Options
 
 MOST_LINKS = 1_000_000
-"""Each fact counts twice, once from each end."""
+"""In a graph that is its own region. Each fact counts twice, once from each end."""
+LINKS_PER_REGION = 500_000
 _PER_STEP = 8
 """Of the links that take one step from one entity."""
 _GROWTH = 30
@@ -41,9 +42,10 @@ def region_around(options: Options, ends: Sequence[Array], depth: int, chance: R
         return Region(np.arange(len(world.link_steps)), np.ones(world.size, bool))
     rng, studied, parts = np.random.default_rng(chance.getrandbits(64)), np.zeros(world.size, bool), []
     rings = np.cumsum(np.geomspace(1, _GROWTH, depth))
+    can_be_hidden = options.named & world.excerpt.studied if world.excerpt else options.named
     for seeds in ends:
-        candidates, is_taken, spent = np.flatnonzero(seeds), ~options.named, 0
-        for most in rings / rings[-1] * MOST_LINKS / 2 / len(ends):
+        candidates, is_taken, spent = np.flatnonzero(seeds), ~can_be_hidden, 0
+        for most in rings / rings[-1] * LINKS_PER_REGION / 2 / len(ends):
             entities, links = _ring(options, rng.permutation(candidates[~is_taken[candidates]]), most - spent, rng)
             is_taken[entities] = studied[entities] = True
             candidates, spent = distinct(world.link_others[links]), spent + len(links)

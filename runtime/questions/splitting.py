@@ -1,9 +1,8 @@
 """Train, validation and test splits that share no target."""
 
 from collections import Counter
-from dataclasses import replace
 
-from ...compiler.spec import SplitSpec
+from ...compiler.sections.questions import SplitSpec
 from .question import Question
 
 
@@ -15,7 +14,7 @@ class Splitter:
         self._split_of: dict[str, str] = {}
         self._counts: Counter[tuple[str | None, str]] = Counter()
 
-    def __call__(self, question: Question) -> Question:
+    def __call__(self, question: Question) -> str:
         def fullness(split: str) -> float:
             # The mode's own count is in it, so that every split gets every mode.
             return (self._counts[None, split] + 2 * self._counts[question.mode, split] + 1.5) / self._shares[split]
@@ -25,4 +24,4 @@ class Splitter:
             self._split_of[target] = min(self._shares, key=fullness)
         split = self._split_of[target]
         self._counts.update([(None, split), (question.mode, split)])
-        return replace(question, split=split)
+        return split

@@ -4,7 +4,8 @@ import gc
 from collections.abc import Mapping
 from random import Random
 
-from ...compiler.spec import Mode, Spec
+from ...compiler.sections.fields import Mode
+from ...compiler.spec import Spec
 from ..seeds import random_for
 from ..world.world import World
 from .briefs import Brief, Briefing
@@ -22,7 +23,7 @@ from .walker import Walker
 Kind = tuple[Mode, str, int]
 """A mode, a domain and a depth."""
 
-QUESTIONS_PER_REGION = 5000
+QUESTIONS_PER_REGION = 2500
 _REGIONS_TRIED = 3
 """In a row, before a huge graph is taken to have no more of a kind."""
 
@@ -80,5 +81,4 @@ class Terrain:
     def _move_on(self) -> None:
         self._region, self._made_here, self._walker = self._region + 1, 0, None
         self._cells.clear()
-        self._world.neighbours.cache_clear()
         gc.collect()  # The last region's arrays are held in cycles, and the next needs their room.

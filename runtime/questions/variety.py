@@ -45,7 +45,7 @@ class Variety:
         self._chains: Counter[Hashable] = Counter()
         self._shapes: Counter[Hashable] = Counter()
         self._colours = Spread()
-        self._seen: set[Hashable] = set()
+        self._seen: set[int] = set()
 
     def _has_room(self, count: int, share: float) -> bool:
         return count <= share * max(self._questions, _QUESTIONS_BEFORE_CAPPING)
@@ -111,14 +111,14 @@ class Variety:
     def _answer(self, target: int, sight: Sight | None) -> Hashable:
         return self._world.name(target), sight and sight.attribute
 
-    def _identity(self, chain: Chain, sight: Sight | None) -> Hashable:
+    def _identity(self, chain: Chain, sight: Sight | None) -> int:
         """Other nouns, other spare clues or other bounds do not make another question."""
         clues = (
             (position, layer.entity, clue.step, "" if clue.kind == "range" else self._world.name(clue.anchor))
             for position, layer in enumerate(chain)
             for clue in layer.clues
         )
-        return *sorted(clues), sight and sight.attribute
+        return hash((*sorted(clues), sight and sight.attribute))
 
 
 def _passed(chain: Chain) -> list[int]:

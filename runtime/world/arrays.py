@@ -30,7 +30,12 @@ def distinct(numbers: Array) -> Array:
 
 def starts_of(sorted_groups: Array, count: int) -> Array:
     """Where each of `count` groups starts, and where the last one ends."""
-    return np.searchsorted(sorted_groups, np.arange(count + 1))
+    return _narrowed(np.searchsorted(sorted_groups, np.arange(count + 1)))
+
+
+def _narrowed(starts: Array) -> Array:
+    """Half the size, where any two of them can still be added."""
+    return starts.astype(np.int32) if starts[-1] < 2**30 else starts
 
 
 def runs(*columns: Array) -> tuple[Array, Array]:
@@ -60,7 +65,7 @@ def first_at_least(array: Array, starts: Array, stops: Array, values: Array) -> 
 
 def save_strings(folder: Path, name: str, strings: Iterable[str]) -> None:
     encoded = [string.encode() for string in strings]
-    starts = np.cumsum([0, *map(len, encoded)])
+    starts = _narrowed(np.cumsum([0, *map(len, encoded)]))
     save(folder, **{name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}_starts": starts})
 
 

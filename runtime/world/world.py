@@ -17,9 +17,10 @@ from ..pictures.gallery import Gallery
 from .arrays import Array, Groups, Strings, distinct, first_at_least, mapped, starts_of
 from .excerpt import Excerpt
 from .relations import Inverse, Relation
-from .sets import Entities, LazySet, set_of
+from .sets import Entities, LazySet, SetCaches, set_of
 
-CACHED = 100_000
+CACHED = 32_000
+"""Entities, in each cache of what is known of one."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class World:
         """Implied ones included."""
 
         self.name = lru_cache(CACHED)(self._name)
-        self.neighbours = lru_cache(CACHED)(self._neighbours)
+        self.sets = SetCaches()
+        self.neighbours = self.sets.cached(self._neighbours)
         self.values = lru_cache(CACHED)(self._values_of)
         self.holder_set = lru_cache(None)(lambda step: set_of(self.holders[step]))
 
@@ -116,15 +118,15 @@ class World:
         return starts, first_at_least(self.link_steps, starts, ends, steps + 1)
 
     def link_sources(self, links: Array) -> Array:
-        return (self.link_starts.searchsorted(links, "right") - 1).astype(np.int32)
+        return (self.link_starts.searchsorted(links.astype(self.link_starts.dtype), "right") - 1).astype(np.int32)
 
     def _neighbours(self, entity: int, step: int) -> Entities:
-        return set_of(self.reached(entity, step))
+        return self.sets.set_of(self.reached(entity, step))
 
     def neighbours_of_any(self, entities: Sequence[int], step: int) -> Entities:
         if len(entities) == 1:
             return self.neighbours(entities[0], step)
-        return set_of(distinct(np.concatenate([self.reached(entity, step) for entity in entities])))
+        return self.sets.set_of(distinct(np.concatenate([self.reached(entity, step) for entity in entities])))
 
     def links(self, entity: int) -> Iterator[tuple[int, Array]]:
         """Each step that can be taken from the entity, and where it leads."""
