@@ -1,23 +1,30 @@
 """How well the bill foretells the calls that a shipped spec pays, against the tests' stand-in servers.
 
 python benchmarks/bill.py SPEC [KEY.PATH=YAML ...]
+
+For each stand-in model it compiles, previews with no options, and runs. A cell has the calls that were paid, and the
+ends of the range against them. A miss is marked with "!".
 """
 
 import os
+import shutil
 import sys
 import tempfile
 from importlib.resources import files
+from math import ceil, floor
 from pathlib import Path
+from typing import Any
 
 import unibrowse
+from unibrowse.compiler.cost.spans import Span
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from internet import KEYS
 from outside import outside
+from temperaments import TEMPERAMENTS
 
 DATA_ALONE = ["train=null", "eval=null", "budget=null", "contact=tests@example.org"]
-SAMPLES = (10, 20, 40, 80, 160)
 
 
 def main(name: str, *overrides: str) -> None:
@@ -25,17 +32,37 @@ def main(name: str, *overrides: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, outside() as model:
         spec = Path(str(files("unibrowse.specs") / f"{name}.yaml"))
         plan = unibrowse.compile(unibrowse.load(spec, [*DATA_ALONE, *model.overrides, *overrides]))
-        store, bills, paid = Path(scratch, "store"), {0: unibrowse.bill(plan)}, []
-        for size in (size for size in SAMPLES if size <= plan.source.spec.questions.count // 2):
-            made = unibrowse.preview(plan, size, store=store, operators=model.operators)
-            bills[size] = made.bill
-            paid.append(made.calls)
-        summary = unibrowse.run(plan, out=Path(scratch, "out"), store=store, operators=model.operators).summary
-        paid.append(sum(calls["paid"] for calls in summary["calls"].values()))
-    for at, (size, bill) in enumerate(bills.items()):
-        calls, true = bill.total.calls, sum(paid[at:])
-        ends = f"{calls.low / true - 1:+.0%} to {calls.high / true - 1:+.0%}"
-        print(f"after {size} questions: {true:,} calls were paid, and the bill said {calls.counted()} ({ends})")
+        streams = Path(scratch, "streams")  # They cost no call and most of the time, so the stores share them.
+        streams.mkdir()
+        for called, temperament in {"usual": None, **TEMPERAMENTS}.items():
+            if temperament:
+                temperament.take_over(model)
+            store = Path(scratch, called)
+            shutil.copytree(streams, store / "streams")
+            print(f"{called:10}", _trial(plan, store, model.operators), flush=True)
+            shutil.copytree(store / "streams", streams, dirs_exist_ok=True)
+            model.requests.clear()
+
+
+def _trial(plan: unibrowse.Plan, store: Path, operators: list[Any]) -> str:
+    made = unibrowse.preview(plan, store=store, operators=operators)
+    calls = unibrowse.run(plan, out=store / "out", store=store, operators=operators).summary["calls"]
+    model, web, left = calls["model"]["paid"], calls["web"]["paid"], made.bill.total
+    cells = {
+        "no preview": (unibrowse.bill(plan).whole, made.calls + model + web),
+        "whole run": (made.bill.whole, made.calls + model + web),
+        "left": (left.calls, model + web),
+        "model": (left.model_calls, model),
+        "web": (left.web_calls, web),
+    }
+    sample = made.results.summary["questions"]["made"]
+    return " | ".join([f"sample {sample}", *(f"{name} {_against(*cell)}" for name, cell in cells.items())])
+
+
+def _against(said: Span, paid: int) -> str:
+    low, high = floor(said.low), ceil(said.high)
+    ends = f"{low / paid - 1:+.0%} {high / paid - 1:+.0%}" if paid else f"{low} to {high}"
+    return f"{paid:,} {ends}{'!' * (not low <= paid <= high)}"
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import typer
 
 import unibrowse
 
+from ..compiler.errors import BadInput, Problem
 from ..compiler.load import DEFAULT_SPEC, load
 from .options import Overrides, StoreFolder
 
@@ -31,6 +32,7 @@ def diff(
     (old_revision, old_path), (new_revision, new_path) = _side(old), _side(new)
     if not (new or old_revision or overrides):
         old_revision = "HEAD"
+        _require_commit(old_path or Path(DEFAULT_SPEC))
     sides = (old_revision, old_path or new_path, ()), (new_revision, new_path or old_path, overrides or ())
     with ExitStack() as revisions:
         plans = []
@@ -39,6 +41,15 @@ def diff(
             source = revisions.enter_context(loaded_at(revision, path, changes)) if revision else load(path, changes)
             plans.append(unibrowse.compile(source))
         print(unibrowse.diff(plans[0], plans[1], unibrowse.measures(store)).describe())
+
+
+def _require_commit(spec: Path) -> None:
+    from .revisions import is_committed
+
+    if not (spec.is_file() and is_committed(spec)):
+        load(spec)  # A missing or broken spec is the first thing to mend.
+        hint = f"try `unibrowse diff {spec} --set KEY=VALUE`, or `unibrowse diff OLD.yaml {spec}`"
+        raise BadInput(Problem("it is in no git commit, so there is nothing to compare it with", str(spec), hint=hint))
 
 
 def _side(argument: str | None) -> _Side:

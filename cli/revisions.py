@@ -21,6 +21,10 @@ def spec_in(argument: str) -> tuple[str, Path | None]:
     return revision, Path(path) if path.startswith(("./", "../")) else _top(Path(), argument) / path
 
 
+def is_committed(spec: Path) -> bool:
+    return bool(_git(spec.parent, "ls-tree", "--name-only", "HEAD", "--", f"./{spec.name}", check=False))
+
+
 @contextmanager
 def loaded_at(revision: str, spec: Path, overrides: Sequence[str] = ()) -> Iterator[LoadedSpec]:
     """A file that git does not track is taken as it is now."""

@@ -101,15 +101,18 @@ def bill(plan: Plan, measures: Sequence[Measure] = (), *, on_empty_store: bool =
 
 
 def total_of(lines: Sequence[Line]) -> Line:
-    """The agent steps' samples err each by itself. The steps that make questions err together, as guesses do."""
+    """The steps that make questions err together, as guesses do. Each agent step's sample errs by itself."""
     apart = [line for line in lines if line.step in SIEVES and line.sample and not line.is_rough]
-    groups = [[line for line in lines if line not in apart], *([line] for line in apart)]
-    calls, tokens_in, tokens_out, web_calls, cost = (
-        Span.of_independent([_sum(line.amounts[at] for line in group) for group in groups])
-        if apart
-        else _sum(line.amounts[at] for line in lines)
-        for at in range(5)
+    rest = [line for line in lines if line not in apart]
+
+    def total(name: str, *groups: list[Line]) -> Span:
+        sums = [_sum(getattr(line, name) for line in group) for group in (rest, *groups)]
+        return Span.of_independent(sums) if apart else sums[0]
+
+    calls, tokens_in, tokens_out, cost = (
+        total(name, *([line] for line in apart)) for name in ("model_calls", "tokens_in", "tokens_out", "cost")
     )
+    web_calls = total("web_calls", apart)  # They share what they fetch.
     return Line("total", calls, tokens_in, tokens_out, web_calls, cost, sum(line.paid for line in lines))
 
 

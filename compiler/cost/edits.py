@@ -33,7 +33,8 @@ class Edit:
     def __str__(self) -> str:
         if self.old == self.new:
             return f"{self.key}: the contents of {_shown(self.new)} have changed"
-        return f"{self.key}: {_shown(self.old)} -> {_shown(self.new)}"
+        old, new = (_one_depth(value) if self.key == "questions.depth" else value for value in (self.old, self.new))
+        return f"{self.key}: {_shown(old)} -> {_shown(new)}"
 
 
 def contents_for(old: Plan, new: Plan) -> Contents:
@@ -106,6 +107,11 @@ def _shaped_by(keys: Keys, value: Any, old: Plan, new: Plan) -> tuple[str, ...]:
 def _settings(plan: Plan) -> dict[str, object]:
     prints = fingerprints(plan, str)
     return {step.id: (step.settings, prints[step.id].own) for step in plan.steps}
+
+
+def _one_depth(depth: Any) -> Any:
+    """`depth: 3` is read as the range from 3 to 3."""
+    return depth[0] if isinstance(depth, list) and depth[0] == depth[-1] else depth
 
 
 def _shown(value: Any) -> str:

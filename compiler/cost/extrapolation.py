@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import exp, hypot, log, sqrt
 
 from ..sections.verify import SCREENED_AT_ONCE
-from .measures import SIEVES, Measure, Outlook, Tally
+from .measures import BY_THE_ENTITY, SIEVES, Measure, Outlook, Tally
 from .spans import Span
 
 _ERRORS = 2.2
@@ -38,7 +38,7 @@ def further_calls(tally: Tally, measure: Measure, sample: int, more: Span) -> Sp
         return Span()
     if measure.step == "screen":
         return _screened(tally, sample, more, leeway(measure.dropped_share, sample, more.likely))
-    if measure.outlook and measure.outlook.once and tally.once:
+    if measure.step in BY_THE_ENTITY and measure.outlook and measure.outlook.once and tally.once:
         return _by_the_entity(tally, measure.outlook, sample, more)
     if not tally.once:
         return unseen_calls(sample, more)
@@ -49,7 +49,16 @@ def further_calls(tally: Tally, measure: Measure, sample: int, more: Span) -> Sp
     fading = Span() if tally.is_model else _fading(tally.once, pairs, bunch)
     by_count = Span(*(_areas(one / sample, fading).likely for one in more.points))
     doubts = by_count, chance * (by_count.likely or by_count.high), _areas(more.likely / sample, fading)
-    return _together(by_count.likely, doubts) * tally.once
+    calls = _together(by_count.likely, doubts) * tally.once
+    if tally.is_model or not (measure.outlook and measure.outlook.once):
+        return calls
+    # One call for each question may be for its target. The stream avoids a target until the world has few others, so
+    # the sample does not show how soon they come again.
+    new = _new_entities(measure.outlook, measure.drawn, more.low / sample * measure.drawn).low
+    for_targets = min(tally.users, tally.once)
+    fewest = calls.low * (1 - for_targets / tally.once) + for_targets * new / measure.outlook.once * chance.low
+    saved = max(0, calls.low - fewest)
+    return calls + Span(-saved, -saved / 2, 0)
 
 
 def _screened(tally: Tally, sample: int, more: Span, chance: Span) -> Span:
@@ -66,13 +75,11 @@ def _by_the_entity(tally: Tally, outlook: Outlook, sample: int, more: Span) -> S
     coming = leeway(outlook.variance + 1 / sample, sample, more.likely) * more.likely
     by_count, by_drops = (Span(*map(entities, questions.points)) for questions in (more, coming))
     new = by_count.likely
-    # An entity's calls take in those for its rivals, which run out at a pace of their own.
-    least, most = sorted((tally.once / outlook.once, tally.calls / outlook.entities))
-    each = (least + most) / 2
+    # An entity's calls take in those for its rivals. The latest entities say more of that, but they are fewer.
+    each = (tally.once / outlook.once + tally.calls / outlook.entities) / 2
     variance = tally.variance + outlook.missed + 1 / outlook.once
     chance = (leeway(variance, outlook.entities, new) * new + Span(-1, 0, 1)).at_least(0)
-    doubts = by_count, by_drops, chance, Span(least / each, 1, most / each) * new
-    found = _together(new, (*doubts, _new_entities(outlook, sample, more.likely)))
+    found = _together(new, (by_count, by_drops, chance, _new_entities(outlook, sample, more.likely)))
     return found.at_most(max(new, outlook.most - outlook.entities)) * each
 
 

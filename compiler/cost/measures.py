@@ -8,6 +8,8 @@ from ..sections.agent import ModelSpec
 
 SIEVES = {"cold_start": "cold_start", "rollouts": "select"}
 """The steps that work through a pool of questions, each with the step that says which are kept."""
+BY_THE_ENTITY = ("enrich", "vision")
+"""The steps whose calls follow from an entity, whichever question has it."""
 LOOKAHEAD = "lookahead"
 """The last step of a preview's plan. It reads the stream as far as the number of `questions` in its settings."""
 
@@ -32,12 +34,12 @@ class Tally:
     squares: int
     """The sum over the questions of the square of their part of `once`."""
     variance: float
-    """Of one question's part of `once`, over its squared mean. Where the step has an outlook, of one entity's."""
+    """Of one question's part of `once`, over its squared mean. For a step BY_THE_ENTITY, of one entity's."""
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """For a step that pays by the entity: the sample's entities, and those that the next candidates would add."""
+    """The entities that a step needs in the sample, and those that the next candidates would add."""
 
     entities: int
     once: int

@@ -39,7 +39,7 @@ class Span:
 
     def beyond(self, other: "Span | float") -> "Span":
         """What is left of it after `other`, which is a part of the same unknown amount."""
-        return Span(*sorted(max(0, left) for left in (self + Span.of(other) * -1).points))
+        return Span(*sorted(max(0, round(left, 9)) for left in (self + Span.of(other) * -1).points))
 
     @property
     def spread(self) -> float:

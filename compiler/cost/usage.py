@@ -28,6 +28,10 @@ _TURNS = Span(1, 12, 1000)
 _JUDGED = Span(0, 0.3, 1)
 _BENCHMARK = Span(1, 600, 2500)
 """Questions in a file, which the compiler does not read."""
+_ATLAS_ENTITIES = 2200
+_WITH_RIVALS = Span(1, 2, 10)
+"""The entities that are looked up, for each that a Wikidata import lets a question hide."""
+_KINDS_OF_PICTURE = Span(1, 1, 3)
 _TRIES = {
     "explore": Span(1, 1.4, 3),
     "vision": Span(1, 1.5, 3),
@@ -85,7 +89,7 @@ class Usage:
             explored = spec.explore.share if spec.explore and mode == "text" else 0
             if explored:
                 yield from (use * (self.questions * share * explored) for use in self._explored())
-            if explored < 1:
+            if share and explored < 1:
                 yield from (use * (self.questions * share * (1 - explored)) for use in self._proven(mode))
 
     def _proven(self, mode: str) -> Iterator[Use]:
@@ -109,14 +113,16 @@ class Usage:
             depths = spec.questions.depth
             # Questions share entities, and one that no page is found for costs no model call.
             entities = entering * Span(0, 0.4 * (min(depths) + max(depths)), max(depths) + enrich.max_rivals)
+            entities = self._within_the_world(entities, _WITH_RIVALS if spec.world.wikidata else 1)
             pages = _TOKENS_PER_CHARACTER * enrich.page_chars * Span(0.1, 0.8 * enrich.sources, enrich.sources)
             yield self._asks("enrich", enrich.model, "enrich", pages, _REPLY * 3) * entities
             yield from self._web("enrich", enrich, entities, entities * Span(0, enrich.sources, 2 * enrich.sources))
         if spec.vision and is_proposed:
             entering *= _TRIES["vision"]
             pictures = _PICTURE * Span(0.5, 1.5, spec.web.pictures)
-            yield self._asks("vision", spec.vision.model, "vision", _CASE + pictures) * (entering * Span(1, 3, 3))
-            yield from self._web("vision", spec.vision, entering * Span(0, 1, 3), entering * Span(0, 4, 15))
+            targets = self._within_the_world(entering * Span(0, 1, 1), _KINDS_OF_PICTURE * (1 / self._modes[mode]))
+            yield self._asks("vision", spec.vision.model, "vision", _CASE + pictures) * (targets * 3)
+            yield from self._web("vision", spec.vision, targets * Span(0, 1, 3), targets * Span(0, 4, 15))
         elif verify and verify.closed_book:
             drafts = entering * _TRIES["screen"]
             case = (_CASE * 0.3 + _PICTURE * shows) * SCREENED_AT_ONCE
@@ -125,6 +131,13 @@ class Usage:
             yield self._asks("screen", spec.judge.model if spec.judge else verify.model, "judge") * (
                 drafts * Span(0, 0.03, 0.1)
             )
+
+    def _within_the_world(self, entities: Span, times: Span | float) -> Span:
+        """One question's part of the entities, of which each is paid for once. A world in files is not counted."""
+        world = self._spec.world
+        if not (size := world.wikidata.entities if world.wikidata else _ATLAS_ENTITIES if world.builtin else 0):
+            return entities
+        return entities.at_most(Span(*(size / max(1, questions) for questions in self.questions.points)) * times)
 
     def _explored(self) -> Iterator[Use]:
         spec, entering = self._spec, Span.of(1)

@@ -21,15 +21,14 @@ def variance_within(modes: Collection[list[int]]) -> float:
 
 class Sample:
     def __init__(self, candidates: Candidates, tried: Mapping[Quota, int], kept_ids: Iterable[str]) -> None:
-        kept = set(kept_ids)
-        self._candidates, self._places, self._size = candidates, tried, len(kept)
+        self._candidates, self._places, self.kept = candidates, tried, set(kept_ids)
         self._tries: defaultdict[str, list[list[Question]]] = defaultdict(list)
         """By mode, each question that was kept, after the candidates that were dropped on the way to it."""
         for quota, number in tried.items():
             pending = []
             for _, question in filter(None, (candidates.nth(quota, place) for place in range(number))):
                 pending.append(question)
-                if question.id in kept:
+                if question.id in self.kept:
                     self._tries[quota[0]].append(pending)
                     pending = []
         self.tried = [question for tries in self._tries.values() for one in tries for question in one]
@@ -54,7 +53,7 @@ class Sample:
         strides = {mode: fmean(tried[mode]) / rate for mode, rate in rates.items() if rate}
         places = defaultdict[Quota, float](int, self._places)
         owed = defaultdict[str, float](lambda: 0.5)
-        for quota in islice(self._quotas_from(self._size), max(0, questions - self._size)):
+        for quota in islice(self._quotas_from(len(self.kept)), max(0, questions - len(self.kept))):
             mode, came = quota[0], []
             owed[mode] += rates.get(mode, 0)
             while owed[mode] >= 1:

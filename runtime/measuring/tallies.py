@@ -1,77 +1,54 @@
 """From the meter's accounts of one step, how its calls vary between questions and how they are shared."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 
-from ...compiler.cost.measures import SIEVES, Outlook, Tally
+from ...compiler.cost.measures import BY_THE_ENTITY, SIEVES, Tally, payee_of
+from ..job import Job
 from ..meter import Account
-from ..questions.question import Question
+from .entities import Entities
 from .sample import Sample, variance_within
 
-_LOOKED_UP: dict[str, Callable[[Question], Iterable[str]]] = {
-    "enrich": lambda question: (names[0] for names in question.layers[1:]),
-    "vision": lambda question: question.layers[-1][:1],
-}
-"""The steps that pay by the entity, with the entities that a candidate is known to need."""
 
+class Tallies:
+    def __init__(self, job: Job, step: str, entered: int, kept: int, sample: Sample) -> None:
+        self._job, self._step, self._entered, self._kept, self._sample = job, step, entered, kept, sample
+        self._accounts = {key[1:]: one for key, one in sorted(job.calls.meter.accounts.items()) if key[0] == step}
+        self._users = {user for account in self._accounts.values() for user in account.users}
+        self.entities = Entities(step, self._users, sample)
 
-class StepSample:
-    def __init__(self, step: str, users: set[str], entered: int, kept: int, sample: Sample) -> None:
-        """`users` are the questions that needed a call, of those that `entered` the step."""
-        self._step, self._users, self._entered, self._kept, self._sample = step, users, entered, kept, sample
-        self._came = [question for question in sample.tried if question.id in users]
-        came = self._came if step in _LOOKED_UP else []
-        self._entities = Counter(name for question in came for name in _LOOKED_UP[step](question))
-        self._unshared = {one.id: sum(self._entities[name] == 1 for name in _LOOKED_UP[step](one)) for one in came}
+    def all(self) -> tuple[Tally, ...]:
+        return tuple(self._tally(kind, name, account) for (kind, name), account in self._accounts.items())
 
-    def tally(self, payee: str, is_model: bool, account: Account, borrowed: int) -> Tally:
-        unshared = account.unshared()
+    def _tally(self, kind: str, name: str, account: Account) -> Tally:
+        job, unshared = self._job, account.unshared()
+        model = job.spec.models.get(name) if kind == "model" else None
         return Tally(
-            payee,
-            is_model,
+            payee=payee_of(model) if model else name or ("wikidata" if self._step == "world" else ""),
+            is_model=kind == "model",
             calls=len(account.first_users),
             tokens_in=account.tokens_in,
             tokens_out=account.tokens_out,
             users=len(account.users),
             once=unshared.total(),
             twice=sum(len(users) == 1 for users in account.later_users.values()),
-            borrowed=borrowed,
+            borrowed=len(job.calls.meter.borrowed[self._step, kind, name]),
             squares=sum(calls**2 for calls in unshared.values()),
             variance=self._variance(unshared) if unshared else 0,
         )
 
-    def outlook(self, questions: int, world_size: int) -> Outlook | None:
-        """It reads the stream as far as that many questions."""
-        if not self._entities:
-            return None
-        entities, new = self._entities.copy(), []
-        for came in self._sample.ahead(questions, self._users):
-            entities.update(name for question in came for name in _LOOKED_UP[self._step](question))
-            new.append(len(entities) - len(self._entities))
-        by_users = Counter(entities.values())
-        return Outlook(
-            entities=len(self._entities),
-            once=sum(self._unshared.values()),
-            new=new,
-            last_once=by_users[1],
-            last_twice=by_users[2],
-            most=world_size,
-            missed=self._sample.missed_share(self._users),
-            variance=self._sample.variance_of(dict.fromkeys(self._users, 1)),
-        )
-
     def _variance(self, calls: Mapping[str, int]) -> float:
-        total = sum(calls.values())
-        if entities := sum(self._unshared.values()):
-            unexplained = (calls.get(id_, 0) / total - own / entities for id_, own in self._unshared.items())
-            return entities * sum(share**2 for share in unexplained)
-        is_sieve = self._step in SIEVES
-        if len(self._came) < (self._entered if is_sieve else len(self._users)):  # Not all their modes are known.
+        own, is_sieve = self.entities.unshared, self._step in SIEVES
+        if self._step in BY_THE_ENTITY and (entities := sum(own.values())):
+            total = sum(calls.values())
+            return entities * sum((calls.get(id_, 0) / total - own[id_] / entities) ** 2 for id_ in own)
+        came = [question for question in self._sample.tried if question.id in self._users]
+        if len(came) < (self._entered if is_sieve else len(self._users)):  # Not all their modes are known.
             among_all = variance_within([[*calls.values(), *[0] * (self._entered - len(calls))]])
             return among_all + (0 if is_sieve else max(0, 1 - self._kept / max(1, self._entered)))
         if not is_sieve:
             return self._sample.variance_of(calls)
         by_mode = defaultdict(list)
-        for question in self._came:
+        for question in came:
             by_mode[question.mode].append(calls.get(question.id, 0))
         return variance_within(by_mode.values())
