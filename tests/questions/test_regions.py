@@ -31,7 +31,7 @@ def test_proofs_range_over_the_whole_graph_and_a_larger_count_keeps_them(in_regi
     assert len({question.id for question in questions}) == 30
     assert Counter(question.depth for question in questions) == {2: 10, 3: 10, 4: 10}
     for question in questions:
-        oracle.check(question)
+        assert oracle.ask(question.sparql) == [question.target]
 
 
 def test_a_tiny_domain_is_in_every_region(in_regions):
