@@ -41,9 +41,9 @@ class Http:
 
     async def send(self, request: Request, most_bytes: int, seconds: float) -> Response:
         """To an address that the spec gives, which is trusted. It goes through the environment's proxy, if any."""
-        from urllib.request import getproxies, proxy_bypass
-
         import httpx2
+
+        from ..proxies import proxy_for
 
         url = httpx2.URL(request.url)
         built = httpx2.Request(
@@ -54,9 +54,9 @@ class Http:
             data=request.form,
             files=request.files,
         )
-        proxy = None if proxy_bypass(url.host) else getproxies().get(url.scheme)
+        transport = self._transport(proxy_for(request.url), keeps_alive=True)
         async with _within(seconds):
-            return await self._exchange(self._transport(proxy, keeps_alive=True), built, request.url, most_bytes)
+            return await self._exchange(transport, built, request.url, most_bytes)
 
     async def visit(self, address: str, allowed: Collection[str], most_bytes: int, seconds: float) -> Response:
         """A GET of an address from a model, a page or a reply. Raises Forbidden unless it is public or `allowed`."""
