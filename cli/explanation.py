@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
+from ..runtime.output import Row
 from ..runtime.questions.question import Question
 from ..runtime.report.candidates import CannotCountError, narrowings
-from ..runtime.report.episodes import Row
 from ..runtime.report.finding import Found
 from ..runtime.report.histories import Histories, History
 from .terminal import brief, printable, wrapped

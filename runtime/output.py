@@ -5,13 +5,16 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 import orjson
 from filelock import FileLock
 
 from ..compiler.atomic import write_atomically
 from ..compiler.errors import BadInput, Problem
+
+Row = dict[str, Any]
+"""Of a JSON Lines file."""
 
 FORMAT_VERSION = 1
 SUMMARY = "run.json"

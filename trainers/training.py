@@ -24,8 +24,7 @@ from ..runtime.agent.policy import Outage, Policy
 from ..runtime.exports import turns
 from ..runtime.job import Job
 from ..runtime.messages import Message, pictures_of
-from ..runtime.operators.sieve import Row
-from ..runtime.output import json_lines
+from ..runtime.output import Row, json_lines
 from ..runtime.questions.question import Question
 from ..runtime.web import marks
 from .bases import base_folder, hash_of_model, model_files

@@ -99,7 +99,7 @@ def _uses_picture(question: Question, episode: Episode) -> bool:
             if step.tool == "reverse_image_search" and step.evidence:
                 return True
             pictures.update(pictures_of(reply) if step.tool == "crop" else ())
-    shown = [item.subject for item in question.evidence if item.picture and item.layer == 0]
+    shown = [item.subject for item in question.pictured]
     for message in episode.messages[2:]:
         reasoning = message.get("reasoning_content") or message.get("reasoning") or ""
         if _count(shown, f"{reasoning} {text_of(message)} {' '.join(_arguments(message))}"):

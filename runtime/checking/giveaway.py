@@ -22,7 +22,7 @@ async def picture_gives_away(question: Question, picture: str, model: str, conte
     seen = await context.ask(model, "verify_picture", {}, in_json(_Seen), [picture])
     asked = about_target(question, context.world)
     wanted = (asked.answer, *asked.aliases)
-    pictured = [normalised(item.subject) for item in question.evidence if item.picture and item.layer == 0]
+    pictured = [normalised(item.subject) for item in question.pictured]
     for words in map(normalised, seen.names + seen.writing):
         for name in filter(None, pictured):  # The flag of Equatorial Guinea does not name Guinea.
             words = f" {words} ".replace(f" {name} ", " ")
@@ -33,5 +33,5 @@ async def picture_gives_away(question: Question, picture: str, model: str, conte
 
 def originals_of(question: Question, job: Job) -> list[str]:
     """The pictures that it is shown with, in the store. They hold all that their disguised copies do."""
-    files = (job.evidence_file(item.picture) for item in question.evidence if item.picture and not item.layer)
+    files = (job.evidence_file(item.picture) for item in question.pictured if item.picture)
     return [job.store.keep_picture(file.read_bytes(), file.suffix) for file in files]

@@ -58,7 +58,7 @@ def _puzzle(question: Question) -> Hashable:
     """Other nouns, spare clues, bounds or words do not make another question."""
     needed = (clue for clue in question.clues if clue.kind != "type" and not clue.spare)
     clues = frozenset((clue.layer, clue.kind, clue.relation, clue.role, clue.given, clue.value) for clue in needed)
-    pictured = tuple(item.subject for item in question.evidence if item.picture and item.layer == 0)
+    pictured = tuple(item.subject for item in question.pictured)
     return question.target, question.answer, question.layers[1:], clues, pictured
 
 

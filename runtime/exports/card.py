@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...compiler.sections.marks import SCRIPTED
-from .data import ExportData, Row
+from ..output import Row
+from .data import ExportData
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|#&~$!]|^[-+]")
 

@@ -9,8 +9,7 @@ from ...compiler.sections.agent import Limits
 from ..agent.policy import Task
 from ..agent.prompting import opening
 from ..messages import IMAGES_FOLDER, Message, picture_name
-
-Row = dict[str, Any]
+from ..output import Row
 
 
 @dataclass(frozen=True)

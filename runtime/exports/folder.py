@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..output import Output, json_lines
-from .data import ExportData, Row
+from ..output import Output, Row, json_lines
+from .data import ExportData
 
 _ROWS_PER_BATCH = 64
 

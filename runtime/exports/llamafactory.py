@@ -2,8 +2,9 @@
 
 import json
 
+from ..output import Row
 from .card import card
-from .data import ExportData, Row, has_pictures
+from .data import ExportData, has_pictures
 from .folder import Folder
 from .turns import Turn, as_json, turns_of, with_results_merged
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ..messages import Message
+from ..output import Row
 from .card import card
-from .data import ExportData, Row
+from .data import ExportData
 from .folder import Folder
 from .turns import as_json, turns_of
 

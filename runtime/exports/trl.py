@@ -9,8 +9,9 @@ import pyarrow as pa
 import yaml
 
 from ..messages import Message
+from ..output import Row
 from .card import card
-from .data import ExportData, Row, has_pictures
+from .data import ExportData, has_pictures
 from .folder import Folder
 from .turns import Turn, as_json, pictures_in, turns_of
 

@@ -6,9 +6,10 @@ from importlib.resources import files
 import pyarrow as pa
 import yaml
 
+from ..output import Row
 from ..web.address import DEFAULT_PORT, address
 from .card import card
-from .data import ExportData, Row, has_pictures
+from .data import ExportData, has_pictures
 from .folder import Folder
 from .turns import Turn, as_json, pictures_in, turns_of, with_results_merged
 from .verl_launch import PACKAGE, grpo_script, sft_script

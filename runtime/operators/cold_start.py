@@ -4,13 +4,14 @@ from ...compiler.sections.agent import ColdStartSpec
 from ...compiler.sections.marks import SCRIPTED
 from ..job import Job
 from ..messages import IMAGES_FOLDER, pictures_of
+from ..output import Row
 from ..questions.question import Question
 from ..spool import Spool
 from ..web.schemas import schemas_for
 from .attempts import Attempt, Attempts
 from .operator import Reject
 from .pools import Pool
-from .sieve import NOT_JUDGED, Row, sift
+from .sieve import NOT_JUDGED, sift
 
 
 async def cold_start(job: Job, spec: ColdStartSpec, pool: Pool, attempts: Attempts) -> Spool:

@@ -19,7 +19,7 @@ class ShowPicture:
         self._workers, self._work = job.workers, Work("pictures", round(asked.count * share))
 
     async def process(self, question: Question, context: Context) -> Question:
-        given = [picture_name(item.picture) for item in question.evidence if item.picture and item.layer == 0]
+        given = [picture_name(item.picture) for item in question.pictured if item.picture]
         if not given:
             return question
         names = await self._workers.apply(self._work, _disguised, [(name, context.random()) for name in given])

@@ -11,13 +11,14 @@ from ..agent.exploration import exploration_degree
 from ..asking import NoAnswer
 from ..checking.second_answers import NO_SECOND_ANSWER, second_answer, wrong_answers
 from ..job import Job
+from ..output import Row
 from ..questions.question import Question
 from ..spool import Spool
 from ..tasks import for_each
 from .attempts import Attempt, Attempts
 from .operator import Reject
 from .pools import Pool
-from .sieve import NOT_JUDGED, Row, sift
+from .sieve import NOT_JUDGED, sift
 
 
 async def select(job: Job, rollouts: RolloutsSpec, spec: SelectSpec, pool: Pool, attempts: Attempts) -> Spool:

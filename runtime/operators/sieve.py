@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from itertools import repeat
-from typing import Any
 
 from ..job import Job
 from ..lanes import Lane, fill
 from ..meter import working_on
+from ..output import Row
 from ..questions.question import Question
 from ..spool import Spool
 from ..tasks import for_each
@@ -15,7 +15,6 @@ from .operator import Reject
 from .pipeline import ranked, rejection
 from .pools import Pool
 
-Row = dict[str, Any]
 NOT_JUDGED = "could not be judged"
 
 

@@ -119,6 +119,11 @@ class Question:
         )
 
     @property
+    def pictured(self) -> list[Evidence]:
+        """What the pictures that come with it show."""
+        return [item for item in self.evidence if item.picture and item.layer == 0]
+
+    @property
     def is_proven(self) -> bool:
         """Otherwise it has no clues and no query."""
         return bool(self.sparql)

@@ -42,7 +42,7 @@ class Reopener:
 
     def _chain(self, question: Question) -> Chain:
         facts = iter(item for item in question.evidence if not item.picture)
-        shown = next((self._picture(item) for item in question.evidence if item.picture and not item.layer), None)
+        shown = next((self._picture(item) for item in question.pictured), None)
         chain: list[Layer] = []
         for _, in_layer in groupby(question.clues, lambda clue: clue.layer):
             parts: dict[str | None, Layer] = {}

@@ -5,13 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import orjson
 
+from ..output import Row
 from ..results import Results
-
-Row = dict[str, Any]
 
 _FILES = ("trajectories.jsonl", "eval_trajectories.jsonl")
 _QUESTION_ID = re.compile(rb'\{"question_id":("(?:[^"\\]|\\.)*")')

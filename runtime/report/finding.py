@@ -6,10 +6,9 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from ...compiler.errors import BadInput, Problem
-from ..output import SUMMARY
+from ..output import SUMMARY, Row
 from ..questions.question import Question
 from ..results import Results, read
-from .episodes import Row
 
 _RUNS = Path("out")
 _MOST_LISTED = 5

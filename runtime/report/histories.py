@@ -6,8 +6,9 @@ from typing import Literal
 
 from ..agent.episode import Step
 from ..agent.exploration import exploration_degree
+from ..output import Row
 from ..results import Results
-from .episodes import Place, Row, places_by_question, scan
+from .episodes import Place, places_by_question, scan
 
 Fate = Literal["rl", "sft", "dropped", "unused"]
 

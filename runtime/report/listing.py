@@ -5,9 +5,9 @@ from itertools import islice
 
 import orjson
 
-from ..output import Output
+from ..output import Output, Row
 from ..results import Results
-from .episodes import Place, Row
+from .episodes import Place
 from .histories import Histories
 
 MOST_LISTED = 100_000

@@ -10,9 +10,8 @@ import orjson
 
 from ...compiler.conditions.expressions import Compare, leaves, parse
 from ...compiler.spec import Spec
-from ..output import Output
+from ..output import Output, Row
 from ..results import Results
-from .episodes import Row
 from .listing import MOST_LISTED, Listing
 
 PAGE = "report.html"
