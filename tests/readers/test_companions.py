@@ -68,6 +68,7 @@ def test_paintings(shared_data):
     [
         "Q1,x\\a.png,,\nfrance,x/a.png,Flag,CC0\n",
         "File,Licence,Entity,Kind\nx/a.png,,Q1,\nx/a.png,CC0,Q2,flag\n,,Q3,\n",
+        "Exported,2024-03-01\n\nQ1,x/a.png,photo,\nQ2,x/a.png,flag,CC0\n",
         "Ding,Datei,Art,Lizenz\nQ1,x/a.png,,\nQ2,x/a.png,flag,CC0\n",
     ],
 )

@@ -10,7 +10,7 @@ from ....compiler.errors import BadInput, Problem
 from ..draft import Draft, PictureSource
 from .files import Problems, files_under, find_file, nearest_file, tidy, title_of
 from .names import ID_WORDS, Directory
-from .tables import Table, read_tables
+from .tables import Table, read_tables, used_width
 
 _ROLES = {
     "entity": ("entity", *ID_WORDS, "name", "label", "title"),
@@ -63,6 +63,9 @@ def _columns_by_position(table: Table) -> dict[str, int]:
         line, cells = table.sample[0]
         hint = 'head the columns "entity" and "file"'
         raise BadInput(Problem("found no column of file names", table.file, line, shown=" | ".join(cells), hint=hint))
+    if not names_file[0] and used_width(table.sample[0][1]) < table.width:
+        table.skip_title(1)
+        return _columns_by_position(table)
     if not names_file[0]:
         table.note(table.sample[0][0], "this row names no file, and was taken for a header")
         table.take_header()
