@@ -136,7 +136,7 @@ async def _model(services: Services, name: str) -> str:
         Image.new("RGB", (64, 64), "red").save(encoded := io.BytesIO(), "PNG")
         pictures.append(services.store.keep_picture(encoded.getvalue(), ".png"))
     await services.models[name].try_once(schemas_for(spec.web) if "tools" in needs else (), pictures)
-    return " ".join([f"{spec.models[name].model} answers", *(f"and takes {need}" for need in sorted(needs))])
+    return f"{spec.models[name].model} answers" + f", and takes {' and '.join(sorted(needs))}" * bool(needs)
 
 
 _FILE_PROBES = {

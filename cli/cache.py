@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..runtime.pruning import Sizes
     from ..runtime.store import Store
 
-cache = typer.Typer(help="Show what the store holds, prune it, or pack a run's calls for a colleague.")
+cache = typer.Typer(help="Show the store, prune it, or pack a run's calls for a colleague.")
 
 
 @cache.callback(invoke_without_command=True)
@@ -45,7 +45,7 @@ def prune(
     yes: Annotated[bool, typer.Option("--yes", help="Remove paid calls without asking.")] = False,
     store: StoreFolder = None,
 ) -> None:
-    """Remove what can be made again for free: scripted episodes, and stale indexes, streams and checkpoints."""
+    """Remove what can be made again for free. That is scripted episodes, and stale indexes, streams and checkpoints."""
     from ..caching import keys_used
     from ..runtime.pruning import Pruner
 
@@ -85,7 +85,7 @@ def pack(
     store: StoreFolder = None,
     overrides: Overrides = None,
 ) -> None:
-    """Put the calls and pictures of a spec's last run in one file, for a replay with --offline."""
+    """Put the calls of a spec's last run in one file. With it, the run replays with --offline."""
     plan = unibrowse.compile(unibrowse.load(spec, overrides or ()))
     file = out or Path(f"{plan.name}.pack.zip")
     counts = unibrowse.pack(plan, file, store=store or context.obj)
@@ -106,7 +106,9 @@ def unpack(
     """Add a pack's calls and pictures to the store. Nothing in the store is replaced."""
     counts = unibrowse.unpack(file, store=store or context.obj)
     held = f" The store had {counts['held']:,} more already." * bool(counts["held"])
-    print(f"Added {counts['calls']:,} calls and {counts['pictures']:,} pictures.{held} Next: unibrowse run --offline")
+    print(
+        f"Added {counts['calls']:,} calls and {counts['pictures']:,} pictures.{held} Next: run the spec with --offline"
+    )
     if counts["different"]:
         print(f"To {counts['different']:,} calls it keeps its own replies. For the same bytes, use an empty --store.")
 

@@ -12,7 +12,7 @@ def explain(
         Path | None, typer.Option(metavar="DIR", help="The run's output folder.", show_default="each folder in out/")
     ] = None,
 ) -> None:
-    """Show one question's layers, candidates, evidence, rewrites, checks and rollouts."""
+    """Show how one question was made. That is its layers, candidates, evidence, rewrites, checks and rollouts."""
     from ..runtime.report.finding import find
     from .explanation import explanation
 

@@ -28,6 +28,7 @@ app = typer.Typer(
     help="Compiles a YAML spec into training data for web-browsing agents.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
 
@@ -46,7 +47,7 @@ app.command()(init)
 
 @app.command("compile")
 def compile_(spec: SpecPath = Path(DEFAULT_SPEC), store: StoreFolder = None, overrides: Overrides = None) -> None:
-    """Check a spec, print its plan and its bill, and save the plan beside it."""
+    """Check a spec, and print its plan and its bill. The plan is saved beside it."""
     plan = unibrowse.compile(unibrowse.load(spec, overrides or ()))
     save(plan)
     bill = unibrowse.bill(plan, unibrowse.measures(store))
@@ -54,7 +55,7 @@ def compile_(spec: SpecPath = Path(DEFAULT_SPEC), store: StoreFolder = None, ove
 
 
 app.command()(preview)
-app.command()(diff)
+app.command(short_help="Say what an edit would run again, why, and at what cost.")(diff)
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-SpecPath = Annotated[Path, typer.Argument(metavar="[SPEC]", help="The spec to read.")]
+SpecPath = Annotated[Path, typer.Argument(metavar="SPEC", help="The spec to read.")]
 Overrides = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY.PATH=YAML", help="Change one setting. May be repeated.")
 ]

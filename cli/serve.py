@@ -25,7 +25,7 @@ def serve(
     store: StoreFolder = None,
     overrides: Overrides = None,
 ) -> None:
-    """Offer a spec's tools over HTTP, so that other trainers can browse its web."""
+    """Offer a spec's tools over HTTP, for other trainers."""
     import asyncio
 
     kind = next((kind for kind in get_args(WebKind) if kind == web), None)

@@ -47,10 +47,7 @@ def load(path: str | Path = DEFAULT_SPEC, overrides: Sequence[str] = ()) -> Load
     """Reads a spec with all that it extends, then applies each `key.path=YAML`. Raises BadInput."""
     path = Path(path)
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on some bad paths)
-        message = "this is not a spec file" if os.path.exists(path) else "no such spec file"  # noqa: PTH110
-        raise BadInput(
-            Problem(message, path, hint=f"give a spec's path, or run `unibrowse init` to write {DEFAULT_SPEC}")
-        )
+        raise BadInput(_no_spec(path))
     problems: list[Problem] = []
     try:
         layers = Layers(path, problems)
@@ -72,6 +69,13 @@ def load(path: str | Path = DEFAULT_SPEC, overrides: Sequence[str] = ()) -> Load
     if found := list(base_conflicts(spec, layers.folder)):
         raise BadInput(*(tree.nearest(keys).problem(message, hint) for keys, message, hint in found))
     return LoadedSpec(spec, path, files, read_prompts(spec.prompts, layers.folder), tree)
+
+
+def _no_spec(path: Path) -> Problem:
+    message = "this is not a spec file" if os.path.exists(path) else "no such spec file"  # noqa: PTH110
+    hint = f"give a spec's path, or run `unibrowse init` to write {DEFAULT_SPEC}"
+    nearby = sorted(str(file) for folder in (Path(), Path(DEFAULT_SPEC).parent) for file in folder.glob("*.y*ml"))
+    return Problem(message, path, hint=hint + f"; here there is {', '.join(nearby[:5])}" * bool(nearby))
 
 
 def _in_order(problems: list[Problem], files: list[str | Path | None]) -> list[Problem]:

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import uuid
 import zipfile
 import zlib
 from collections import Counter
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import orjson
 
+from ..compiler.atomic import replacing
 from ..compiler.errors import BadInput, Problem
 from .calls import PAID_KINDS
 from .store import Store, name_of
@@ -36,22 +36,17 @@ def pictures_in(reply: bytes, store: Store) -> Iterator[str]:
 def write_pack(file: Path, store: Store, keys: Iterable[bytes]) -> Counter[str]:
     """Counts the `calls`, the `pictures`, and the calls that are `missing` from the store."""
     counts, pictures = Counter[str](), set[str]()
-    partial = file.with_name(f".{file.name}.{uuid.uuid4().hex}.partial")
-    try:
-        with zipfile.ZipFile(partial, "w") as pack:
-            pack.writestr(_entry(_FORMAT), f"{_HEAD}{FORMAT_VERSION}\n")
-            with pack.open(_entry(_CALLS, zipfile.ZIP_DEFLATED), "w", force_zip64=True) as lines:
-                for key in sorted(keys):
-                    row = store.database.execute("SELECT kind, reply FROM calls WHERE key = ?", (key,)).fetchone()
-                    counts["calls" if row else "missing"] += 1
-                    if row:
-                        lines.write(f"{key.hex()}\t{row[0]}\t".encode() + row[1] + b"\n")
-                        pictures.update(pictures_in(row[1], store))
-            for name in sorted(pictures):
-                pack.writestr(_entry(_PICTURES + name), store.picture(name).read_bytes())
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(file) as stream, zipfile.ZipFile(stream, "w") as pack:
+        pack.writestr(_entry(_FORMAT), f"{_HEAD}{FORMAT_VERSION}\n")
+        with pack.open(_entry(_CALLS, zipfile.ZIP_DEFLATED), "w", force_zip64=True) as lines:
+            for key in sorted(keys):
+                row = store.database.execute("SELECT kind, reply FROM calls WHERE key = ?", (key,)).fetchone()
+                counts["calls" if row else "missing"] += 1
+                if row:
+                    lines.write(f"{key.hex()}\t{row[0]}\t".encode() + row[1] + b"\n")
+                    pictures.update(pictures_in(row[1], store))
+        for name in sorted(pictures):
+            pack.writestr(_entry(_PICTURES + name), store.picture(name).read_bytes())
     return counts + Counter(pictures=len(pictures))
 
 

@@ -1,1 +1,8 @@
-"""Example specs, shipped with the package."""
+"""The specs and prompts that ship with the package."""
+
+from pathlib import Path
+
+
+def shipped() -> dict[str, Path]:
+    """Each spec, by its name."""
+    return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}

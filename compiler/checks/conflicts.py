@@ -18,6 +18,7 @@ def conflicts(spec: Spec) -> Iterator[Conflict]:
         yield from _exploring(spec)
     yield from _agents(spec)
     yield from train_conflicts(spec)
+    yield from _solver_tools(spec)
     yield from eval_conflicts(spec)
 
 
@@ -83,6 +84,21 @@ def _exploring(spec: Spec) -> Iterator[Conflict]:
     for step in ("cold_start", "rollouts"):
         if getattr(getattr(spec, step), "agent", None) == SCRIPTED:
             yield Conflict((step, "agent"), "the scripted solver cannot solve explored questions", "name a model")
+
+
+def _solver_tools(spec: Spec) -> Iterator[Conflict]:
+    agents = [step.agent for step in (spec.cold_start, spec.rollouts) if step]
+    if SCRIPTED not in (*agents, *(spec.eval.agents if spec.eval else ())):
+        return
+    needed = {"search"}
+    if has_pictures := bool(spec.questions.picture_modes):
+        needed |= {"browse", "image_search", "reverse_image_search", "crop"}
+    if missing := sorted(needed.difference(spec.web.tools)):
+        why = " for questions with pictures" * has_pictures
+        yield Conflict(("web", "tools"), f"the scripted solver needs {', '.join(missing)}{why}", "add to the tools")
+    elif "browse" not in spec.web.tools and not spec.web.excerpt_chars:
+        hint = "add web.excerpt_chars: 200, or the browse tool"
+        yield Conflict(("web", "tools"), "the scripted solver cannot work from snippets alone", hint)
 
 
 def _agents(spec: Spec) -> Iterator[Conflict]:

@@ -1,8 +1,7 @@
-"""Evaluations that have nothing to measure, and tools that an agent cannot work with."""
+"""Evaluations that have nothing to measure."""
 
 from collections.abc import Iterator
 
-from ..sections.evaluation import EvalSpec
 from ..sections.marks import CHECKPOINTS, SCRIPTED
 from ..spec import Spec
 from .conflict import Conflict
@@ -16,12 +15,8 @@ def checkpoints_of(spec: Spec) -> list[str]:
 
 
 def eval_conflicts(spec: Spec) -> Iterator[Conflict]:
-    yield from _solver_tools(spec)
-    if spec.eval:
-        yield from _evaluation(spec, spec.eval)
-
-
-def _evaluation(spec: Spec, section: EvalSpec) -> Iterator[Conflict]:
+    if not (section := spec.eval):
+        return
     if not (section.agents or spec.train):
         yield Conflict(("eval",), "eval has no agent to measure", "add agents: [NAME], or train")
     controls = {COMMONEST_ANSWER, *(name + WITHOUT_TOOLS for name in section.without_tools)}
@@ -37,18 +32,3 @@ def _evaluation(spec: Spec, section: EvalSpec) -> Iterator[Conflict]:
     if not getattr(spec.split, section.split) and all(each.limit == 0 for each in spec.benchmarks.values()):
         hint = f"give split.{section.split} a share, or add benchmarks"
         yield Conflict(("eval",), f"eval has no questions, as the {section.split} split is empty", hint)
-
-
-def _solver_tools(spec: Spec) -> Iterator[Conflict]:
-    agents = [step.agent for step in (spec.cold_start, spec.rollouts) if step]
-    if SCRIPTED not in (*agents, *(spec.eval.agents if spec.eval else ())):
-        return
-    needed = {"search"}
-    if not (is_text := not spec.questions.picture_modes):
-        needed |= {"browse", "image_search", "reverse_image_search", "crop"}
-    if missing := sorted(needed.difference(spec.web.tools)):
-        why = "" if is_text else " for questions with pictures"
-        yield Conflict(("web", "tools"), f"the scripted solver needs {', '.join(missing)}{why}", "add to the tools")
-    elif "browse" not in spec.web.tools and not spec.web.excerpt_chars:
-        hint = "add web.excerpt_chars: 200, or the browse tool"
-        yield Conflict(("web", "tools"), "the scripted solver cannot work from snippets alone", hint)

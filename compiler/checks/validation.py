@@ -132,8 +132,7 @@ def _missing_key(section: Node, keys: Keys) -> Problem | None:
     known = _sections()[_pattern(keys[:-1])]
     if did_you_mean(str(keys[-1]), section.entries.keys() - set(known)):
         return None  # the misspelt key has its own message
-    hint = "for example world: {builtin: atlas}" if keys == ("world",) else None
-    return section.problem(f'{_label(keys[:-1]) or "the spec"} is missing the key "{keys[-1]}"', hint)
+    return section.problem(f'{_label(keys[:-1]) or "the spec"} is missing the key "{keys[-1]}"')
 
 
 def _label(keys: Keys) -> str:

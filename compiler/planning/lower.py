@@ -15,21 +15,11 @@ from ..spec import Spec
 from .plan import Plan, Step, digest
 from .quotas import quotas
 
-BUILT_IN: tuple[str, ...] = (
-    "world",
-    "graph",
-    "web",
-    "file",
-    "walk",
-    "split",
-    "screen",
-    "pictures",
-    "explore",
-    "vision",
-    "enrich",
+BUILT_IN = (
+    *("world", "graph", "web", "file", "walk", "split", "screen", "pictures", "explore", "vision", "enrich"),
+    *("evolve", "overlap", "verify", "wording", "worded_overlap", "questions"),
+    *("cold_start", "sft", "rollouts", "select", "export", "grpo", "eval"),
 )
-BUILT_IN += ("evolve", "overlap", "verify", "wording", "worded_overlap", "questions")
-BUILT_IN += ("cold_start", "sft", "rollouts", "select", "export", "grpo", "eval")
 """Ids that a user's operator never gets, whether or not those steps are planned."""
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..load import LoadedSpec
+from ..tables import table
 
 FORMAT_VERSION = 1
 
@@ -54,16 +55,13 @@ class Plan:
 
     def describe(self) -> str:
         """A plain-text table of the steps."""
-        rows = [("step", "reads", "hash", ["settings"])]
+        rows = [("step", "reads", "hash", "settings")]
         for step in self.steps:
             lines = [part for line in _lines(step.settings) for part in textwrap.wrap(line, 76, subsequent_indent="  ")]
-            rows.append((step.id, ", ".join(step.inputs), step.hash[:8], lines or [""]))
-        widths = [max(len(row[column]) for row in rows) for column in (0, 1, 2)]
-        table = [f"Plan {self.name}: {len(self.steps)} steps, seed {self.seed}, hash {self.hash[:8]}", ""]
-        for *cells, lines in rows:
-            left = "".join(f"{cell:{width + 2}}" for cell, width in zip(cells, widths, strict=True))
-            table += [((" " * len(left) if at else left) + line).rstrip() for at, line in enumerate(lines)]
-        return "\n".join(table)
+            first, *others = lines or [""]
+            rows += [(step.id, ", ".join(step.inputs), step.hash[:8], first), *(("", "", "", line) for line in others)]
+        title = f"Plan {self.name}: {len(self.steps)} steps, seed {self.seed}, hash {self.hash[:8]}"
+        return "\n".join([title, "", *table(rows)])
 
 
 def _lines(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:

@@ -101,7 +101,8 @@ def _address(url: str) -> str:
         parts = urlsplit(url)
         if "@" in url or any(names_secret(name) for name, _ in parse_qsl(parts.query)):
             raise Refusal("must not hold credentials", KEY_ADVICE)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.split() == [url]
+        host = (parts.hostname or "").encode("idna")
+        valid = parts.scheme in ("http", "https") and host and parts.port != 0 and not re.search(r"[\s\\]", url)
     except Refusal:
         raise
     except ValueError:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from ... import specs
 from ..errors import BadInput, Problem
 from ..hints import suggestion
 from ..secrets import quoted
@@ -85,9 +86,7 @@ class Layers:
 
 
 def _shipped(base: Node) -> Path:
-    from ... import specs
-
-    shipped = {path.stem: path for path in sorted(Path(specs.__file__).parent.glob("*.yaml"))}
+    shipped = specs.shipped()
     if base.text in shipped:
         return shipped[base.text]
     nearby = sorted(path.name for path in base.source.folder.glob(f"{base.text}.y*ml"))

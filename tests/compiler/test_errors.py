@@ -57,6 +57,8 @@ def places(problems):
         ("wording: {}", "2:1", 'wording is missing the key "model"', ""),
         (MODEL.replace("main", "scripted"), "2:10", 'cannot be named "scripted"', ""),
         ("models: {m: {base_url: localhost, model: m}}", "2:24", "http or https address", ""),
+        ("models: {m: {base_url: 'http://a..b/v1', model: m}}", "2:24", "http or https address", ""),
+        ("models: {m: {base_url: 'http://a\\b/v1', model: m}}", "2:24", "http or https address", ""),
         ("select: {keep: depth > 1}", "2:1", "select needs rollouts", "add rollouts"),
         ("operators: [{use: Shout}]", "2:19", "file.py:Class or module:Class", ""),
         ("operators: [{use: 'op.py:Shout'}]", "2:19", 'no such file: "op.py"', ""),
@@ -152,6 +154,9 @@ def test_all_faults_come_at_once_in_order(write, refused):
 def test_a_missing_spec_says_how_to_get_one(write):
     with pytest.raises(BadInput, match=r"(?s)default\.yaml: no such spec file.*unibrowse init"):
         load()
+    write("towns.yaml")
+    with pytest.raises(BadInput, match=r"here there is towns\.yaml"):
+        load("towns")
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,6 @@ def test_paid_calls_go_only_when_asked_twice_and_the_bill_knows(tmp_path, worded
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     assert command("cache", "prune", "--paid")[0] == 1 and command("run", other, "--offline")[0] == 0
     assert command("cache", "prune", "--paid", "--keep", kept, "--yes")[0] == 0
-    assert (
-        "60 calls are paid for" in command("compile", kept)[1] and " 0 calls are paid" in command("compile", other)[1]
-    )
+    assert "with the 60 that are paid" in command("compile", kept)[1]
+    assert "with the 0 that are paid" in command("compile", other)[1]
     assert [command("run", spec, "--offline")[0] for spec in (kept, other)] == [0, 1]
