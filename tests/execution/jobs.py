@@ -1,6 +1,12 @@
 """A small job that uses every kind of work that a worker can take."""
 
+import os
 import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from standin import text, tool_call
 from worlds import THREE_MODES, company_facts, write_flags, write_spec, write_table
@@ -26,6 +32,8 @@ class Stamp(unibrowse.Operator):
             with open(self.log, "a") as log:
                 log.write(f"{question.id} {os.getpid()}\\n")
             await asyncio.sleep(0.002)
+            while os.path.exists(f"{self.log}.held") and not os.path.exists(f"{self.log}.{question.id}"):
+                await asyncio.sleep(0.01)
             return [self.worth(question), "padding " * 500]
 
         worth, _ = await context.call(question.id, pay)
@@ -107,3 +115,49 @@ def model(body):
 def payments(folder):
     """Each question that was paid for, and by which process."""
     return [tuple(line.split()) for line in (folder / "paid.log").read_text().splitlines()]
+
+
+@contextmanager
+def held_run(folder, command, until, env=None):
+    """A run in a session of its own. Its calls are let through one by one until `until(payers)`, and then hang.
+
+    `payers` are the workers that have a call in flight. The calls go on when the block ends.
+    """
+    (held := folder / "paid.log.held").touch()
+    done, hears = len(payments(folder)), lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    start = {"cwd": folder, "env": env, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen(command, preexec_fn=hears, **start) as process:
+        try:
+            while True:
+                assert process.poll() is None, process.stderr.read()
+                waiting = [paid for paid in payments(folder)[done:] if not (folder / f"paid.log.{paid[0]}").exists()]
+                payers = {int(payer) for _, payer in waiting if status_of(payer)} - {process.pid}
+                if until(payers):
+                    break
+                if waiting:
+                    (folder / f"paid.log.{waiting[0][0]}").touch()
+                time.sleep(0.5 if payers else 0.02)  # Another worker may still be starting.
+            yield process, payers
+        except BaseException:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            raise
+        finally:
+            held.unlink()
+            for released in folder.glob("paid.log.*"):
+                released.unlink()
+        process.errors = process.communicate()[1].strip()
+
+
+def status_of(process):
+    """Its parent, group and session, or None once it has ended."""
+    try:
+        state, *numbers = Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2].split()[:4]
+    except OSError:
+        return None
+    return None if state == "Z" else tuple(map(int, numbers))
+
+
+def until_ended(processes):
+    while any(map(status_of, processes)):
+        time.sleep(0.02)

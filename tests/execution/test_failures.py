@@ -6,11 +6,10 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import pytest
-from execution.jobs import payments, run_spec, spec_in
+from execution.jobs import held_run, payments, run_spec, spec_in, until_ended
 from worlds import command, output_bytes, run, write_spec
 
 import unibrowse
@@ -33,32 +32,15 @@ def test_a_run_broken_at_any_moment_resumes(tmp_path, way, runs, status):
         assert paid <= len(payments(folder)) <= paid + CONCURRENCY
 
 
-def is_running(process):
-    status = Path(f"/proc/{process}/stat")
-    try:
-        return status.read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "interrupt"])
 def test_workers_end_with_the_main_process(tmp_path, stop):
     spec = spec_in(tmp_path, count=40, concurrency=CONCURRENCY)
-    # The thirtieth call hangs for as long as this file is there.
-    hang = "while os.path.exists('hang') and len(open(self.log).readlines()) >= 30: await asyncio.sleep(0.01)"
-    (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text().replace("await asyncio.sleep(0.002)", hang))
-    (tmp_path / "hang").touch()
     write_spec(tmp_path, **spec)
     started = command("run", "spec.yaml", "--out", "out", "--store", "store", "--set", "runtime.workers=1")
-    hears = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), "start_new_session": True}
-    with subprocess.Popen(started, cwd=tmp_path, stderr=subprocess.PIPE, **hears) as process:
-        while len(payments(tmp_path)) < 30 and process.poll() is None:
-            time.sleep(0.02)
+    with held_run(tmp_path, started, until=bool) as (process, workers):
         os.killpg(process.pid, stop)
-        assert process.communicate()[1].strip() in (b"", b"Aborted.")
-    (worker,) = {payer for _, payer in payments(tmp_path)} - {str(process.pid)}
-    while is_running(worker):
-        time.sleep(0.02)
+        until_ended([process.pid, *workers])
+    assert process.errors in ("", "Aborted.")
     resumed, paid = run_spec(tmp_path, **spec), len(payments(tmp_path))
     whole = run_spec(tmp_path, out="whole", store=tmp_path / "other", **spec)
     assert output_bytes(resumed.folder) == output_bytes(whole.folder)

@@ -1,21 +1,23 @@
 """The Ray executor, on loopback."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
-from execution.jobs import model, payments, run_spec, spec_in, with_killer
+from execution.jobs import held_run, model, payments, run_spec, spec_in, status_of, until_ended
 from standin import StandIn
-from worlds import cli, output_bytes, run, write_spec
+from worlds import command, output_bytes, run
 
 import unibrowse
 
 pytestmark = pytest.mark.ray
 
-# All the workers are on the second node, which shares no file with the run.
+# Each node has room for one worker. The second shares no file with the run, and is lost when a line is read.
 TWO_NODES = """
 import sys
 from unibrowse.runtime.execution.cluster import private_ray
@@ -23,12 +25,14 @@ from unibrowse.runtime.execution.cluster import private_ray
 with private_ray():
     from ray.cluster_utils import Cluster
 
-    cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, "include_dashboard": False})
-    cluster.add_node(num_cpus=2)
-print(cluster.address, flush=True)
-sys.stdin.read()
+    cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 1, "include_dashboard": False})
+    second = cluster.add_node(num_cpus=1)
+print(cluster.address, second.all_processes["raylet"][0].process.pid, flush=True)
+for _ in sys.stdin:
+    cluster.remove_node(second, allow_graceful=False)
 cluster.shutdown()
 """
+ON_RAY = command("run", "spec.yaml", "--set", "runtime.executor=ray")
 
 
 @pytest.fixture
@@ -40,39 +44,63 @@ def env(tmp_path):
         yield {name: value for name, value in os.environ.items() if name != "RAY_ADDRESS"} | own | {"RAY_TMPDIR": short}
 
 
-def test_two_nodes_give_the_local_bytes_though_a_worker_is_killed(tmp_path, env):
+def on_both_nodes(workers):
+    return len({status_of(worker)[0] for worker in workers}) == 2
+
+
+def test_two_nodes_give_the_local_bytes_though_a_worker_is_killed_or_a_node_is_lost(tmp_path, env):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with StandIn(model) as server, subprocess.Popen([sys.executable, "-c", TWO_NODES], env=env, **pipes) as cluster:
-        spec = spec_in(tmp_path, server.url, concurrency=6)
-        local = run_spec(tmp_path, out="local", **with_killer(spec, tmp_path, os.getpid(), "killed"))
+        local = run_spec(tmp_path, out="local", **spec_in(tmp_path, server.url, count=40, concurrency=6))
         requests, paid = len(server.requests), len(payments(tmp_path))
-        # The shell's process becomes the run's, so the killer can be told which one to spare.
-        write_spec(tmp_path, **with_killer(spec, tmp_path, 0, "killed"))
-        line = 'exec "$0" -m unibrowse run spec.yaml --set runtime.executor=ray --set operators.1.settings.main=$$'
-        address = next(line for line in cluster.stdout if line.startswith("127.0.0.1:")).strip()
-        done = subprocess.run(
-            ["sh", "-c", line, sys.executable], cwd=tmp_path, env=env | {"RAY_ADDRESS": address}, capture_output=True
-        )
-    assert done.returncode == 0, done.stderr
-    on_ray = unibrowse.read(tmp_path / "out" / "spec")
-    assert output_bytes(on_ray.folder) == output_bytes(local.folder)
-    assert on_ray.summary["runtime"]["workers_lost"] == 1
-    assert not [note for note in on_ray.summary["notes"] if "main process" in note or "workers" in note]
-    assert len(server.requests) == 2 * requests and 2 * paid <= len(payments(tmp_path)) <= 2 * paid + 6
+        env["RAY_ADDRESS"], second = next(line for line in cluster.stdout if line.startswith("127.0.0.1:")).split()
+
+        def check(process, out):
+            assert process.returncode == 0, process.errors
+            summary = unibrowse.read(tmp_path / out).summary
+            assert output_bytes(tmp_path / out) == output_bytes(local.folder)
+            assert not [note for note in summary["notes"] if "main process" in note]
+            assert summary["runtime"]["workers_lost"] == 1
+            assert paid < len(payments(tmp_path)) <= paid + 6 and len(server.requests) == requests
+
+        for out in ("killed", "lost"):
+            (tmp_path / "paid.log").write_text("")
+            server.requests.clear()
+            started = [*ON_RAY, "--out", out, "--store", f"{out}-store"]
+            with held_run(tmp_path, started, on_both_nodes, env) as (process, workers):
+                by_node = {status_of(worker)[0]: worker for worker in workers}
+                distant, (near,) = by_node.pop(int(second)), by_node.values()
+                if out == "killed":
+                    os.kill(near, signal.SIGKILL)
+                else:
+                    print(file=cluster.stdin, flush=True)
+                until_ended([near if out == "killed" else distant])
+            check(process, out)
     node = tmp_path / "cache" / "unibrowse"
     assert [len(list(node.glob(f"{kind}/*/"))) for kind in ("worlds", "webs")] == [1, 1]
     assert list(node.glob("pictures/*")) and not list(node.rglob("*.sqlite"))
 
 
-def test_with_no_address_ray_is_started_here(tmp_path, env):
-    spec = spec_in(tmp_path, count=12)
-    local = run_spec(tmp_path, out="local", **spec)
-    done = cli(tmp_path, "run", "spec.yaml", "--set", "runtime={executor: ray, workers: 1}", env=env)
+def test_a_ray_that_the_run_starts_ends_on_an_interrupt_and_the_run_resumes(tmp_path, env):
+    local = run_spec(tmp_path, out="local", **spec_in(tmp_path, count=12))
+    paid, started = len(payments(tmp_path)), [*ON_RAY, "--set", "runtime.workers=1"]
+    with held_run(tmp_path, started, bool, env) as (process, workers):
+        own = in_session_of(process.pid)
+        os.killpg(process.pid, signal.SIGINT)
+        until_ended([*own, *workers])
+    assert len(own) > 3 and process.returncode == 130 and "Traceback" not in process.errors
+    done = subprocess.run(started, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     on_ray = unibrowse.read(tmp_path / "out" / "spec")
     assert output_bytes(on_ray.folder) == output_bytes(local.folder)
+    assert 2 * paid < len(payments(tmp_path)) <= 2 * paid + 4
     assert on_ray.summary["plan_hash"] == local.summary["plan_hash"]
     assert on_ray.summary["runtime"]["items_by_worker"][0] > 12 and not (tmp_path / "cache").exists()
+
+
+def in_session_of(leader):
+    processes = (folder.name for folder in Path("/proc").glob("[0-9]*"))
+    return [process for process in processes if (status := status_of(process)) and status[2] == leader]
 
 
 def test_a_missing_ray_is_named_before_the_first_step(tmp_path, company, monkeypatch):
