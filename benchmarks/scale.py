@@ -45,7 +45,7 @@ def _kilobytes(process: int) -> int:
 
 def run(spec: Path, overrides: list[str]) -> None:
     """Notes when each quarter of a step is done."""
-    marks: dict[str, list[float]] = {"questions": [], "rollouts": []}
+    marks: dict[str, list[float]] = {"questions": [], "select": []}
     start = time.perf_counter()
 
     def note(step: str, done: int, total: int | None) -> None:
@@ -56,7 +56,8 @@ def run(spec: Path, overrides: list[str]) -> None:
     results = unibrowse.run(plan, out=spec.parent / "out", store=spec.parent / "store", on_progress=note)
     summary, solved = results.summary, [row["pass_rate"] for row in results.rows("rl")]
     quarters = {step: [round(b - a, 1) for a, b in pairwise(at)] for step, at in marks.items()}
-    figures = {key: summary[key] for key in ("made", "trajectories", "gave_way", "seconds")}
+    figures = {key: summary["questions"][key] for key in ("made", "gave_way")}
+    figures |= {key: summary[key] for key in ("trajectories", "seconds", "runtime")}
     figures |= {"solved": sum(solved) / len(solved), "seconds by quarter": quarters}
     print(json.dumps(figures | {"whole run s": round(time.perf_counter() - start, 1)}))
 
