@@ -6,6 +6,7 @@ start or end. A smaller graph is its own region.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from random import Random
 
 import numpy as np
@@ -17,6 +18,8 @@ from .options import Options
 MOST_LINKS = 1_000_000
 """In a graph that is its own region. Each fact counts twice, once from each end."""
 LINKS_PER_REGION = 500_000
+_FEWEST_LINKS = 10_000
+"""Around each set of ends, however many domains there are."""
 _PER_STEP = 8
 """Of the links that take one step from one entity."""
 _GROWTH = 30
@@ -43,9 +46,10 @@ def region_around(options: Options, ends: Sequence[Array], depth: int, chance: R
     rng, studied, parts = np.random.default_rng(chance.getrandbits(64)), np.zeros(world.size, bool), []
     rings = np.cumsum(np.geomspace(1, _GROWTH, depth))
     can_be_hidden = options.named & world.excerpt.studied if world.excerpt else options.named
+    share = max(_FEWEST_LINKS, LINKS_PER_REGION / len(ends)) / 2
     for seeds in ends:
         candidates, is_taken, spent = np.flatnonzero(seeds), ~can_be_hidden, 0
-        for most in rings / rings[-1] * LINKS_PER_REGION / 2 / len(ends):
+        for most in rings / rings[-1] * share:
             entities, links = _ring(options, rng.permutation(candidates[~is_taken[candidates]]), most - spent, rng)
             is_taken[entities] = studied[entities] = True
             candidates, spent = distinct(world.link_others[links]), spent + len(links)
@@ -54,13 +58,14 @@ def region_around(options: Options, ends: Sequence[Array], depth: int, chance: R
 
 
 def _ring(options: Options, candidates: Array, most: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The first candidates, as many as have `most` links once each long list is thinned, and those links."""
-    world, candidates = options.world, candidates[: int(most)]
+    """The first candidates, until they have `most` links once each long list is thinned, and those links."""
+    world, candidates = options.world, candidates[: max(0, ceil(most))]
     fewest = np.minimum(_PER_STEP, world.link_starts[candidates + 1] - world.link_starts[candidates])
-    candidates = candidates[np.cumsum(fewest) <= most]
+    candidates = candidates[np.cumsum(fewest) - fewest < most]
     owners, firsts, fans = _lists(world, candidates)
     sizes = np.minimum(fans, _PER_STEP) * options.usable[world.link_steps[firsts]]
-    fits = np.cumsum(np.bincount(owners, sizes, len(candidates))) <= most
+    costs = np.bincount(owners, sizes, len(candidates))
+    fits = np.cumsum(costs) - costs < most
     lists, places = spread(sizes * fits[owners])
     offsets = rng.integers(1 << 30, size=len(fans))[lists] + places * fans[lists] // sizes[lists]
     return candidates[fits], firsts[lists] + offsets % fans[lists]
