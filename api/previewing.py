@@ -7,7 +7,8 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from .compiler.cost.bill import Bill, bill, total_of
+from .compiler.cost.bill import Bill, bill
+from .compiler.cost.lines import total_of
 from .compiler.cost.measures import LOOKAHEAD
 from .compiler.planning.lower import lower
 from .compiler.planning.plan import Plan, Step, digest
@@ -22,11 +23,11 @@ from .runtime.records import DEFAULT_STORE, measures
 from .runtime.results import Results, ShortCount
 
 FOLDER = "previews"
-_FIRST, _MOST = 10, 320
+_FIRST, _MOST, _MOST_SHARE = 10, 320, 0.02
 _CLOSE = 1 / 9
 """The top of a range with this spread is 1.25 times its bottom, so both are within 25% of anything between them."""
-_LOOKAHEAD = 16
-"""The free stream is read as far as this many samples."""
+_SAMPLES_AHEAD, _FARTHEST = 16, 2000
+"""How far the free stream is read, in samples and in questions."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def preview(
     on_progress: OnProgress = lambda step, done, total: None,
     on_round: Callable[[Preview, int], None] = lambda so_far, next_size: None,
 ) -> Preview:
-    """With no `count` it makes 10, and goes on until the bill is close, up to half of the run or 320.
+    """With no `count` it makes 10, and goes on until the bill is close, up to 320 or 2% of the run.
 
     It trains nothing. `agents` says whether the agent steps are sampled too. The spec's budget covers all of it.
     `on_round` is called each time that it is about to go on.
@@ -71,7 +72,7 @@ def preview(
     left, spent = bill(plan, measures(store)), {"calls": 0, "tokens": 0, "cost": 0.0}
     size = min(count or _FIRST, _surely_made(left))
     while True:
-        horizon = min(_LOOKAHEAD * size, ceil(left.questions.likely * 1.25), ceil(left.questions.high))
+        horizon = min(_SAMPLES_AHEAD * size, _FARTHEST, ceil(left.questions.at_most(1.25 * left.questions.likely).high))
         try:
             sample = _sample(plan, size, agents, _less(spec.budget, spent), horizon)
             results = run(sample, out=out, store=store, operators=operators, on_progress=on_progress)
@@ -82,13 +83,19 @@ def preview(
         spent["tokens"] += summary["tokens"]["prompt"] + summary["tokens"]["completion"]
         spent["cost"] += summary["cost"]
         left = bill(plan, measures(store))
-        most = size if count else min(_MOST, _surely_made(left), max(int(left.questions.likely) // 2, 2 * _FIRST))
+        most = size if count else _largest_sample(left)
         made = Preview(results, left, int(spent["calls"]), spent["cost"], most)
         if made.is_close or size >= most or summary["shortfalls"]:
             return made
         # A range narrows with the root of the sample.
         size = min(ceil(size * min(4, max(2, (made.spread / _CLOSE) ** 2))), most)
         on_round(made, size)
+
+
+def _largest_sample(left: Bill) -> int:
+    """Past half of the run, what is left is so little that its range grows wider again."""
+    half, share = (int(left.questions.likely * part) for part in (0.5, _MOST_SHARE))
+    return min(_surely_made(left), max(half, 2 * _FIRST), max(_MOST, share))
 
 
 def _surely_made(left: Bill) -> int:

@@ -22,7 +22,7 @@ def preview(
             "--count",
             min=1,
             metavar="N",
-            help="Make and show N questions. Left out, 10, and up to 320 where the bill needs a larger sample.",
+            help="Make and show N questions. Left out, 10, and more where the bill needs a larger sample.",
         ),
     ] = None,
     agents: Annotated[bool, typer.Option(help="Sample cold start and rollouts too.")] = True,

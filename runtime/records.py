@@ -7,10 +7,13 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from ..compiler.atomic import write_atomically
-from ..compiler.cost.measures import Measure, read_measure
+from ..compiler.cost.measures import Measure
 from ..compiler.planning.plan import Plan, digest
 
 DEFAULT_STORE = ".unibrowse"
@@ -29,7 +32,12 @@ def measure_files(store: Path, pattern: str = "*") -> Iterator[tuple[Path, Measu
         with suppress(OSError, ValueError, TypeError, KeyError):  # Without it, the estimate is only wider.
             fields = json.loads(file.read_bytes())
             if fields["format"] == _FORMAT_VERSION:
-                yield file, read_measure(fields["measure"])
+                yield file, _reader().validate_python(fields["measure"])
+
+
+@cache
+def _reader() -> TypeAdapter[Measure]:
+    return TypeAdapter(Measure)
 
 
 def keep_measure(store: Path, measure: Measure) -> None:

@@ -1,44 +1,17 @@
 """What a run is expected to pay, step by step, at the spec's prices."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..planning.plan import Plan
 from ..spec import Spec
-from ..tables import table
 from .calibration import Calibration, Forecast
-from .measures import SIEVES, Measure, payee_of
-from .spans import Span, count
+from .lines import Line, table_of, total_of
+from .measures import Measure, payee_of
+from .spans import Span, count, sum_of
 from .usage import Use
 
 _GUESSED = "A low end has every question accepted and every episode over in one turn. A high end has the opposite."
-_NARROWER = " The total's is narrower than their sum, as the steps do not all err together."
-
-
-@dataclass(frozen=True)
-class Line:
-    step: str
-    model_calls: Span
-    tokens_in: Span
-    tokens_out: Span
-    web_calls: Span
-    cost: Span
-    paid: int = 0
-    """The calls that earlier runs paid for. They are in none of the amounts."""
-    sample: int | None = None
-    """The questions that it was measured on. With none, it is an estimate from the spec alone."""
-    is_rough: bool = False
-    """Whether it was measured before an edit of another step."""
-    models: frozenset[str] = frozenset()
-    """The `payee_of` each that it asks."""
-
-    @property
-    def amounts(self) -> tuple[Span, ...]:
-        return self.model_calls, self.tokens_in, self.tokens_out, self.web_calls, self.cost
-
-    @property
-    def calls(self) -> Span:
-        return self.model_calls + self.web_calls
 
 
 @dataclass(frozen=True)
@@ -65,7 +38,7 @@ class Bill:
         of_rows = f", for each {self.rows:,} rows of the file" if self.rows else ""
         if not any(line.sample or line.paid for line in self.lines):
             head, more = "The bill, from the spec alone", {}
-            notes = [_GUESSED, "`unibrowse preview` measures a few questions, and narrows these ranges."]
+            notes = [_GUESSED]
         else:
             head = "The bill: what is left to pay, calibrated by earlier runs"
             paid = [count(line.paid) if line.paid else "-" for line in (*self.lines, self.total)]
@@ -75,7 +48,7 @@ class Bill:
                 f"Calls in all, with the {self.total.paid:,} that are paid for already: {self.whole.counted()}.",
             ]
         if self.questions.low < self.questions.high:
-            notes.insert(0, f"Questions made: {self.questions.counted()}.")
+            notes.insert(0, f"Questions in all: {self.questions.counted()}.")
         rows = table_of(self.lines, self.total, more)
         return "\n".join([f"{head}{of_rows}:", "", *rows, *filter(None, [*notes, self.unpriced_note])])
 
@@ -100,56 +73,15 @@ def bill(plan: Plan, measures: Sequence[Measure] = (), *, on_empty_store: bool =
     )
 
 
-def total_of(lines: Sequence[Line]) -> Line:
-    """The steps that make questions err together, as guesses do. Each agent step's sample errs by itself."""
-    apart = [line for line in lines if line.step in SIEVES and line.sample and not line.is_rough]
-    rest = [line for line in lines if line not in apart]
-
-    def total(name: str, *groups: list[Line]) -> Span:
-        sums = [_sum(getattr(line, name) for line in group) for group in (rest, *groups)]
-        return Span.of_independent(sums) if apart else sums[0]
-
-    calls, tokens_in, tokens_out, cost = (
-        total(name, *([line] for line in apart)) for name in ("model_calls", "tokens_in", "tokens_out", "cost")
-    )
-    web_calls = total("web_calls", apart)  # They share what they fetch.
-    return Line("total", calls, tokens_in, tokens_out, web_calls, cost, sum(line.paid for line in lines))
-
-
-def table_of(lines: Sequence[Line], total: Line, more: Mapping[str, list[str]]) -> list[str]:
-    """With the notes that explain it. `more` are further columns, and an empty column is left out."""
-    every = [*lines, total]
-
-    def column(amounts: Iterable[Span], spell: Callable[[Span], str]) -> list[str]:
-        return [spell(amount) if amount.high else "-" for amount in amounts]
-
-    columns = {
-        "step": [line.step for line in every],
-        "model calls": column((line.model_calls for line in every), Span.counted),
-        "web calls": column((line.web_calls for line in every), Span.counted),
-        "tokens": column((line.tokens_in + line.tokens_out for line in every), lambda tokens: count(tokens.likely)),
-        "cost": column((line.cost for line in every), Span.priced),
-        **more,
-    }
-    shown = [[name, *cells] for name, cells in columns.items() if set(cells) != {"-"}]
-    rows = [*table(list(zip(*shown, strict=True))), ""]
-    if total.calls.low < total.calls.high:
-        is_narrower = total.calls.high < sum(line.calls.high for line in lines) - 1
-        rows.append("Each figure is the likely one, with its range." + _NARROWER * is_narrower)
-    if total.tokens_in.high:
-        rows.append(f"Tokens: {total.tokens_in.counted()} in, and {total.tokens_out.counted()} out.")
-    return rows
-
-
 def _line(forecast: Forecast, spec: Spec, on_empty_store: bool) -> Line:
     uses = forecast.whole if on_empty_store else forecast.to_pay
     return Line(
         forecast.step,
-        _sum(use.calls for use in uses if use.is_model),
-        _sum(use.tokens_in for use in uses),
-        _sum(use.tokens_out for use in uses),
-        _sum(use.calls for use in uses if not use.is_model),
-        _sum(_cost(use, spec) or Span() for use in uses),
+        sum_of(use.calls for use in uses if use.is_model),
+        sum_of(use.tokens_in for use in uses),
+        sum_of(use.tokens_out for use in uses),
+        sum_of(use.calls for use in uses if not use.is_model),
+        sum_of(_cost(use, spec) or Span() for use in uses),
         0 if on_empty_store else forecast.paid,
         forecast.sample,
         forecast.is_rough,
@@ -177,7 +109,3 @@ def _cost(use: Use, spec: Spec) -> Span | None:
     return (
         use.tokens_in * Span(cached, (cached + price.input) / 2, price.input) + use.tokens_out * price.output
     ) * 1e-6
-
-
-def _sum(spans: Iterable[Span]) -> Span:
-    return sum(spans, Span())

@@ -1,27 +1,28 @@
 """What an edit costs: the steps that would run again after a finished run of the old spec, and why."""
 
-import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import fill, indent
 from typing import Literal
 
 from ..planning.plan import Plan
-from .bill import Line, bill, table_of, total_of
-from .edits import Edit, at_prices_of, contents_for, edits
+from .bill import bill
+from .edits import COUNTS, Edit, at_prices_of, contents_for, edits
 from .fingerprints import counts_of, fingerprints
-from .measures import BY_THE_ENTITY, SIEVES, Measure, decider_of
-from .spans import Span
+from .lines import Line, table_of, total_of
+from .measures import SIEVES, Measure, decider_of
+from .replays import less_replays
 
 Verdict = Literal["new", "changed", "follows", "goes on", "removed"]
 
-_COUNTS = {"questions.count": "questions", "cold_start.count": "cold_start", "select.count": "rollouts"}
 _FIRST_RANDOM = ("walk", "split")
 _TRAINING = ("sft", "grpo")
+_NO_RERUN = "No step would run again, and there is nothing to pay."
 _MEANINGS: dict[Verdict, str] = {
-    "changed": "changed runs again, and replays each call that is the same as before.",
-    "follows": "follows runs again, and replays the calls for questions that stay as they were.",
-    "goes on": "goes on keeps what it has paid for, and pays only for more.",
+    "changed": "runs again, and replays each call that is the same as before",
+    "follows": "runs again, and replays the calls for questions that stay as they were",
+    "goes on": "keeps what it has paid for, and pays only for more",
 }
 
 
@@ -47,26 +48,31 @@ class Diff:
         if not self.edits:
             return "The two specs have the same settings and inputs."
         causes = {key for rerun in self.reruns for key in rerun.because}
-        lines = [f"{edit}{'' if edit.key in causes else '  (changes no step)'}" for edit in self.edits]
-        if not self.reruns:
-            return "\n".join([*lines, "", "No step would run again, and there is nothing to pay."])
-        alike = defaultdict(list)
+        made = [f"{edit}{'' if edit.key in causes else '  (changes no step)'}" for edit in self.edits]
+        parts = [self._steps(), self._notes(causes), self._costs()] if self.reruns else [[_NO_RERUN]]
+        return "\n\n".join("\n".join(part) for part in (made, *parts) if part)
+
+    def _steps(self) -> list[str]:
+        groups = defaultdict(list)
         for rerun in self.reruns:
-            alike[f"{rerun.verdict}, because of {', '.join(rerun.because)}"].append(rerun.step)
-        groups = [*alike.items(), *([("unchanged", list(self.unchanged))] if self.unchanged else [])]
-        lines += ["", *(f"{why}:\n{_listed(steps)}" for why, steps in groups), ""]
+            groups[f"{rerun.verdict}, because of {', '.join(rerun.because)}"].append(rerun.step)
+        groups["unchanged"] += self.unchanged
+        return [f"{why}:\n{indent(fill(', '.join(steps), 118), '  ')}" for why, steps in groups.items() if steps]
+
+    def _notes(self, causes: set[str]) -> list[str]:
         verdicts = {rerun.verdict for rerun in self.reruns if rerun.cost}
-        lines += [f"A step that {meaning}" for verdict, meaning in _MEANINGS.items() if verdict in verdicts]
+        notes = [f"A step that {verdict} {meaning}." for verdict, meaning in _MEANINGS.items() if verdict in verdicts]
         if trained := [one.step for one in self.reruns if one.step in _TRAINING and one.verdict != "removed"]:
-            lines.append(f"Training runs again ({', '.join(trained)}). The bill has no figure for its time.")
+            notes.append(f"Training runs again ({', '.join(trained)}). The bill has no figure for its time.")
+        if any(key.startswith("models.") and key.endswith(".base_url") for key in causes):
+            notes.append("A model is known by its address. With a `revision` it keeps its calls when it moves.")
+        return notes
+
+    def _costs(self) -> list[str]:
         if not (costs := [rerun.cost for rerun in self.reruns if rerun.cost and rerun.cost.calls.high]):
-            return "\n".join([*lines, "There is nothing to pay."])
-        priced = table_of(costs, self.total, {})
-        if guessed := [cost.step for cost in costs if not cost.sample]:
-            which = "Nothing is measured yet" if len(guessed) == len(costs) else f"Not measured: {', '.join(guessed)}"
-            priced.append(f"{which}. `unibrowse preview` narrows these ranges.")
-        lines += ["", "To pay, on top of a finished run of the first:", "", *priced, self.unpriced_note]
-        return "\n".join(lines).rstrip()
+            return ["There is nothing to pay."]
+        head = "To pay, on top of a finished run of the first:"
+        return [head, "", *table_of(costs, self.total, {}), *filter(None, [self.unpriced_note])]
 
 
 def diff(old: Plan, new: Plan, measures: Sequence[Measure] = ()) -> Diff:
@@ -89,22 +95,18 @@ def diff(old: Plan, new: Plan, measures: Sequence[Measure] = ()) -> Diff:
         elif before[step].whole != after[step].whole or (counts[step] and _needs_training(step, new)):
             verdict = "follows"
         else:
-            verdict, because = (
-                "goes on",
-                _in_order(made, *counts[step], *(key for one in _sieves_of(step, new) for key in causes[one])),
-            )
+            stricter = (key for sieve in _sieves_of(step, new) for key in causes[sieve])
+            verdict, because = "goes on", _in_order(made, *counts[step], *stricter)
             if not because:
                 continue
-        cost = _cost(verdict, because, old_lines.get(step), new_lines[step], made, more) if step in new_lines else None
+        if (cost := new_lines.get(step)) and step in old_lines:
+            reasons = [edit for edit in made if edit.key in because]
+            cost = less_replays(old_lines[step], cost, reasons, verdict == "goes on", more)
         reruns.append(Rerun(step, verdict, because, cost))
     unchanged = tuple(step.id for step in new.steps if all(step.id != rerun.step for rerun in reruns))
     reruns += [Rerun(step, "removed", _own(step, made), None) for step in before if step not in after]
     total = total_of([rerun.cost for rerun in reruns if rerun.cost])
     return Diff(tuple(made), tuple(reruns), unchanged, total, bills[1].unpriced_note)
-
-
-def _listed(steps: list[str]) -> str:
-    return textwrap.fill(", ".join(steps), 120, initial_indent="  ", subsequent_indent="  ")
 
 
 def _in_order(made: list[Edit], *keys: str) -> tuple[str, ...]:
@@ -126,7 +128,7 @@ def _sieves_of(step: str, plan: Plan) -> list[str]:
 
 
 def _own(step: str, made: list[Edit]) -> tuple[str, ...]:
-    return tuple(edit.key for edit in made if step in edit.steps and edit.key not in _COUNTS)
+    return tuple(edit.key for edit in made if step in edit.steps and edit.key not in COUNTS)
 
 
 def _causes(old: Plan, new: Plan, made: list[Edit]) -> dict[str, tuple[str, ...]]:
@@ -140,8 +142,8 @@ def _causes(old: Plan, new: Plan, made: list[Edit]) -> dict[str, tuple[str, ...]
 
 def _counts(new: Plan, made: list[Edit]) -> dict[str, tuple[str, ...]]:
     """By step, the edits of the counts that say how much it does."""
-    changed = [edit.key for edit in made if edit.key in _COUNTS]
-    own_counts = dict(zip(_COUNTS.values(), counts_of(new.source.spec), strict=True))
+    changed = [edit.key for edit in made if edit.key in COUNTS]
+    own_counts = dict(zip(COUNTS.values(), counts_of(new.source.spec), strict=True))
     reached: dict[str, set[str]] = {}
     for step in new.steps:
         if decider_of(step.id, new) == "questions" or step.id in _FIRST_RANDOM:
@@ -150,33 +152,7 @@ def _counts(new: Plan, made: list[Edit]) -> dict[str, tuple[str, ...]]:
             keys = {key for name in step.inputs for key in reached[name]}
             if step.id in own_counts:
                 keys = {key for name in step.inputs if name in _TRAINING for key in reached[name]}
-                keys |= {key for key in changed if _COUNTS[key] == step.id}
+                keys |= {key for key in changed if COUNTS[key] == step.id}
                 keys |= {"questions.count"} if own_counts[step.id] is None else set()
             reached[step.id] = keys
     return {step: _in_order(made, *keys) for step, keys in reached.items()}
-
-
-def _cost(
-    verdict: Verdict, because: tuple[str, ...], old: Line | None, new: Line, made: list[Edit], more: float
-) -> Line:
-    """`more` is the share of the new run's questions that are beyond the old one's."""
-    if old is None:
-        return new
-    if verdict == "goes on" and _COUNTS.keys() >= set(because):
-        # A guess that is capped by the world's size does not show that the world is used up.
-        is_capped = new.step in BY_THE_ENTITY and not new.sample
-        return _each(old, new, lambda was, now: now.beyond(was).at_least(now * Span(0, 0.5, 1) * (more * is_capped)))
-    if verdict == "goes on":  # A later step may now drop more of what this one gives.
-        return _each(old, new, lambda was, now: Span(0, now.beyond(was).likely, max(0, now.high - was.likely)))
-    if new.step == "rollouts" and because == ("rollouts.per_question",):
-        [edit] = (edit for edit in made if edit.key in because)
-        return _each(old, old, lambda was, _: was * (max(0, edit.new - edit.old) / edit.old) * Span(0.5, 1, 1.5))
-    # The seed and the model are in the key of every model call, and of no web call.
-    if "seed" in because or old.models.isdisjoint(new.models):
-        return replace(new, web_calls=replace(new.web_calls, low=0))
-    return _each(old, new, lambda was, now: replace(now, low=max(0, now.low - was.high)))
-
-
-def _each(old: Line, new: Line, combine: Callable[[Span, Span], Span]) -> Line:
-    calls, tokens_in, tokens_out, web_calls, cost = map(combine, old.amounts, new.amounts)
-    return Line(new.step, calls, tokens_in, tokens_out, web_calls, cost, sample=new.sample, is_rough=new.is_rough)

@@ -16,6 +16,8 @@ from ..source.paths import with_value
 from ..source.tree import Keys
 from .fingerprints import Contents, fingerprints, hash_of, with_contents
 
+COUNTS = {"questions.count": "questions", "cold_start.count": "cold_start", "select.count": "rollouts"}
+"""The settings that say only how much a step does, each with its step."""
 _MIXES = (("questions", "modes"), ("questions", "depth"))
 _LONGEST = 70
 

@@ -65,7 +65,8 @@ def _screened(tally: Tally, sample: int, more: Span, chance: Span) -> Span:
     """Each quota has a batch under way, of which the sample used only a part."""
     batches = tally.users / SCREENED_AT_ONCE
     each = Span(batches, batches, batches + tally.once) * (1 / sample)
-    return (each * more * chance + Span(batches - tally.calls, 0, tally.calls)).at_least(0)
+    unused = max(0, tally.calls - batches)
+    return (each * more * chance + Span(-unused, 0, unused + _UNSEEN)).at_least(0)
 
 
 def _by_the_entity(tally: Tally, outlook: Outlook, sample: int, more: Span) -> Span:

@@ -1,7 +1,6 @@
 """What a finished run found out about one of its steps. The runtime writes these, and the bill reads them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from ..planning.plan import Plan, digest
 from ..sections.agent import ModelSpec
@@ -44,7 +43,7 @@ class Outlook:
     entities: int
     once: int
     """Those that only one question had."""
-    new: list[int]
+    new: tuple[int, ...]
     """How many more there are after each further question, as far as a preview read the stream."""
     last_once: int
     """This and `last_twice` are counted at the end of `new`."""
@@ -86,13 +85,6 @@ class Measure:
     def dropped_share(self) -> float:
         """With one more that is dropped, since a sample that lost none does not show that none will be lost."""
         return (max(0, self.entered - self.kept) + 1) / (self.entered + 1)
-
-
-def read_measure(fields: dict[str, Any]) -> Measure:
-    """From the JSON of `asdict`."""
-    tallies = tuple(Tally(**tally) for tally in fields["tallies"])
-    outlook = fields["outlook"] and Outlook(**fields["outlook"])
-    return Measure(**fields | {"counts": tuple(fields["counts"]), "tallies": tallies, "outlook": outlook})
 
 
 def payee_of(model: ModelSpec) -> str:

@@ -1,6 +1,6 @@
 """An amount that is not known yet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, hypot, log10
 from operator import add, mul
@@ -62,6 +62,10 @@ class Span:
         """The ends are rounded outwards, so that the printed range holds the true one."""
         low, high = spell(self.low, floor), spell(self.high, ceil)
         return low if low == high else f"{spell(self.likely, round)} ({low} to {high})"
+
+
+def sum_of(spans: Iterable[Span]) -> Span:
+    return sum(spans, Span())
 
 
 def count(value: float, rounding: _Rounding = round) -> str:

@@ -30,7 +30,7 @@ class Entities:
         return Outlook(
             entities=len(self._counts),
             once=sum(self.unshared.values()),
-            new=new,
+            new=tuple(new),
             last_once=by_users[1],
             last_twice=by_users[2],
             most=world_size,

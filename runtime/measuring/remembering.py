@@ -26,10 +26,21 @@ def remember(job: Job, tried: Mapping[Quota, int], kept_ids: Iterable[str]) -> N
             entered, kept = funnel.get(step, {}).get("in", funnel[stages[0]]["out"]), drawn
         else:
             entered, kept = (funnel.get(decider, {}).get(end, 0) for end in ("in", "out"))
-        hashes = prints[step].own, prints[step].whole, prints[decider].whole
-        amounts = counts_of(job.spec), entered, kept, drawn, rows
         tallies = Tallies(job, step, entered, kept, sample)
         calls = tallies.all()
         is_shared = any(step in BY_THE_ENTITY or not tally.is_model for tally in calls)
-        outlook = tallies.entities.outlook(horizon, len(job.world.iris)) if is_shared else None
-        keep_measure(job.store.folder, Measure(step, *hashes, plan.seed, *amounts, calls, outlook))
+        measure = Measure(
+            step=step,
+            own=prints[step].own,
+            whole=prints[step].whole,
+            outcome=prints[decider].whole,
+            seed=plan.seed,
+            counts=counts_of(job.spec),
+            entered=entered,
+            kept=kept,
+            drawn=drawn,
+            rows=rows,
+            tallies=calls,
+            outlook=tallies.entities.outlook(horizon, len(job.world.iris)) if is_shared else None,
+        )
+        keep_measure(job.store.folder, measure)

@@ -26,6 +26,12 @@ def test_searches_are_priced_and_a_frozen_web_is_free(tmp_path):
     assert 0 < live.cost.high <= live.web_calls.high / 1000 and frozen.web_calls.high == frozen.cost.high == 0
 
 
+def test_no_more_entities_are_enriched_than_the_world_has(tmp_path):
+    spec = WORDED | {"models": {"main": MAIN}, "enrich": {"model": "main"}, "wording": None}
+    [line] = bill(tmp_path, "questions.count=9000", **spec).lines
+    assert line.model_calls.high == pytest.approx(2200)
+
+
 def test_compile_prints_it_and_names_what_has_no_price(tmp_path):
     done = cli(tmp_path, "compile", write_spec(tmp_path, **WORDED, models={"main": MAIN}))
     assert "wording  2,200 (2,000 to 3,000)" in done.stdout and "The cost leaves out main" in done.stdout

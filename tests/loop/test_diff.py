@@ -44,6 +44,23 @@ def test_it_names_the_steps_and_the_setting(tmp_path, edit, verdicts):
     assert edit.startswith(made.key) and all(rerun.because == (made.key,) for rerun in found.reruns)
 
 
+def test_more_data_trains_again_and_more_rollouts_leave_grpo_its_size(tmp_path):
+    trained = SPEC | {"train": {"base": "tiny", "sft": {}, "grpo": {}}, "judge": {"model": "main"}}
+    trained |= {"cold_start": {"agent": "main", "count": 50}, "rollouts": {"agent": "sft"}}
+    found = diff(tmp_path, "cold_start.count=60", **trained)
+    verdicts = {rerun.step: rerun.verdict for rerun in found.reruns}
+    assert [verdicts[step] for step in ("cold_start", "sft", "rollouts", "grpo")] == ["goes on", *["follows"] * 3]
+    assert "Training runs again (sft, grpo)" in found.describe()
+    grpo = [diff(tmp_path, f"rollouts.per_question={more}", **trained).reruns[-1].cost for more in (9, 80)]
+    assert grpo[0] == grpo[1] and grpo[0].step == "grpo"
+
+
+def test_a_stricter_filter_may_draw_more_questions_only_where_it_has_a_count(tmp_path):
+    found = diff(tmp_path, "select.keep=pass_rate > 0", **SPEC, select={"count": 900})
+    [wording] = (rerun for rerun in found.reruns if rerun.step == "wording")
+    assert wording.verdict == "goes on" and wording.cost.calls.low == 0 < wording.cost.calls.high
+
+
 def test_each_step_names_only_the_edits_that_reach_it(tmp_path):
     found = diff(tmp_path, "models.main.temperature=1", "split={train: 1}", "runtime.concurrency=2", **SPEC)
     because = {rerun.step: set(rerun.because) for rerun in found.reruns}
@@ -111,6 +128,11 @@ def test_a_revision_brings_its_own_bases_and_prompts(tmp_path, project, command,
         "questions.count: 1000 -> 1200",
         "prompts.wording: the contents of ../prompts/mine.txt have changed",
     ]
+
+
+def test_with_no_commit_it_says_what_else_to_compare(tmp_path, command):
+    status, printed = command("diff", write_spec(tmp_path, **SPEC))
+    assert status == 2 and "in no git commit" in printed and "--set KEY=VALUE" in printed and "HEAD" not in printed
 
 
 def test_files_are_compared_by_their_contents(tmp_path, company, command):

@@ -2,6 +2,10 @@ from importlib.resources import files
 
 import pytest
 from outside import outside
+from prompted import by_prompt
+from replies import verify, wording
+from standin import StandIn
+from temperaments import TEMPERAMENTS
 from worlds import output_bytes, write_spec, write_table
 
 import unibrowse
@@ -27,6 +31,43 @@ def test_it_shows_questions_and_the_full_run_pays_only_for_the_rest(tmp_path, wo
     assert results.summary["calls"]["model"] == {"paid": 52, "cached": 8}
     assert [question.id in printed for question in results.questions()] == [True] * 4 + [False] * 26
     assert "left to pay for: none.\nCalls in all, with the 60 that" in command("compile", spec)[1]
+
+
+def test_the_default_goes_on_until_the_bill_is_close_and_says_so(tmp_path, worded, model, command):
+    status, printed = command("preview", write_spec(tmp_path, **worded), "--set", "questions.count=300")
+    assert status == 0 and printed.count("  answer  ") == 5
+    assert printed.index("  answer  ") < printed.index("After 10 questions and 20 paid calls")
+    assert "Going on to 40 (150 at most)" in printed and len(model.requests) == 80
+
+
+def test_a_strict_model_is_billed_within_a_quarter_by_the_default_preview(tmp_path, company):
+    replies = verify.REPLIES | wording.REPLIES
+    with StandIn(by_prompt(replies)) as model:
+        model.replies = replies
+        TEMPERAMENTS["strict"].take_over(model)
+        spec = {"world": company, "models": {"main": {"base_url": model.url, "model": "m"}}}
+        spec |= {step: {"model": "main"} for step in ("verify", "wording")} | {"cold_start": {"agent": "main"}}
+        plan = plan_of(tmp_path, **spec, questions={"count": 160, "depth": 2})
+        places = {"store": tmp_path / "store", "operators": model.operators}
+        made = unibrowse.preview(plan, **places)
+        paid = paid_in(unibrowse.run(plan, out=tmp_path / "out", **places))
+    left = made.bill.total.calls
+    assert made.most == 80 and 0.75 * left.likely <= left.low <= paid <= left.high <= 1.25 * left.likely
+    whole = made.bill.whole * (1 / (made.calls + paid))
+    assert 0.75 <= whole.low <= 1 <= whole.high <= 1.25
+
+
+def test_the_entities_to_enrich_are_counted_on_the_stream_ahead(tmp_path):
+    store, small = tmp_path / "store", ["train=null", "eval=null", "contact=tests@example.org", "enrich.max_rivals=0"]
+    small += [f"{step}=null" for step in ("vision", "verify", "wording", "judge", "cold_start", "rollouts", "select")]
+    small += ["questions={count: 40, depth: 2, spare_clues: 0}", "questions.modes=text"]
+    with outside() as model:
+        source = unibrowse.load(files("unibrowse.specs") / "unibrowse.yaml", [*small, *model.overrides])
+        plan = unibrowse.compile(source)
+        [_, enrich] = unibrowse.preview(plan, 10, store=store).bill.lines
+        results = unibrowse.run(plan, out=tmp_path / "out", store=store)
+    paid = results.summary["calls"]["model"]["paid"]
+    assert enrich.model_calls.likely == pytest.approx(paid) and enrich.model_calls.high < 1.6 * paid
 
 
 def test_cached_calls_are_measured_with_their_tokens(tmp_path, worded):
