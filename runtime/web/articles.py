@@ -1,6 +1,5 @@
 """The user's documents, as pages."""
 
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from ..world.arrays import Groups, Strings, save_groups, save_strings
 from ..world.world import World
 from .index import Entry
+from .lookup import Lookup, save_lookup
 from .passages import best_snippet, passages, term_line
 from .paths import ARTICLES, ROOT, slugs
 from .web import Hit, Link, Page
@@ -19,6 +19,8 @@ class Articles:
     def __init__(self, folder: Path) -> None:
         self._titles, self._slugs, self._texts, self._terms = (Strings(folder, name) for name in _COLUMNS)
         self._about = Groups(folder, "articles_about")
+        self.number_at = Lookup(folder, "article_slugs").place
+        """For a slug in lower case."""
 
     @staticmethod
     def build(world: World, folder: Path) -> None:
@@ -30,17 +32,15 @@ class Articles:
             texts.append("\n".join(cut))
             found.append("\n".join(map(term_line, cut)))
             about += [(entity, number) for entity in document.about]
-        for name, column in zip(_COLUMNS, (titles, slugs(titles), texts, found), strict=True):
+        made = slugs(titles)
+        save_lookup(folder, "article_slugs", map(str.casefold, made))
+        for name, column in zip(_COLUMNS, (titles, made, texts, found), strict=True):
             save_strings(folder, name, column)
         pairs = np.array(about, np.int32).reshape(-1, 2)
         save_groups(folder, "articles_about", pairs[:, 0], pairs[:, 1], world.size)
 
     def __len__(self) -> int:
         return len(self._titles)
-
-    @cached_property
-    def by_slug(self) -> dict[str, int]:
-        return {slug.casefold(): number for number, slug in enumerate(self._slugs)}
 
     def about(self, entity: int) -> list[Link]:
         return [self._link(number) for number in self._about[entity].tolist()]

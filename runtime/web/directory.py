@@ -1,5 +1,6 @@
 """The link to each entity's hub, made once: its address, and the note that tells it from its namesakes."""
 
+import re
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from .paths import ARTICLES, NAMESAKES, ROOT, slugs
 from .web import Link
 
 _PAGES_IN_NOTE = 3
+_FIRST_SO_NAMED = re.compile(rf" 1 of \d+ {titles.SO_NAMED}\Z")
 
 
 def shown_name(world: World, entity: int) -> str:
@@ -63,6 +65,9 @@ class Directory:
 
     def has_namesakes(self, entity: int) -> bool:
         return self._rows[entity].endswith(titles.SO_NAMED)
+
+    def leads_namesakes(self, entity: int) -> bool:
+        return bool(_FIRST_SO_NAMED.search(self._rows[entity]))
 
 
 def _notes(world: World) -> Iterator[str]:

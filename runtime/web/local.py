@@ -74,7 +74,7 @@ class LocalWeb:
 
     def _render(self, *path: str) -> Page | None:
         if len(path) == 2 and path[0] == ARTICLES:
-            number = self._articles.by_slug.get(path[1])
+            number = self._articles.number_at(path[1])
             return None if number is None else self._articles.page(number)
         return self._site.page(list(path))
 

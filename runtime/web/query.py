@@ -50,6 +50,7 @@ class Query:
                 self.by_step[step] = self.by_step.get(step, 0) | bit
             # A word of a relation says less than its rarity among names would have it.
             self.weights[term] = min(weight, lexicon.greatest_weight // 2) if term in words.steps else weight
+        self.of_relations = sum(bit for term, bit in self._bits.items() if term in words.steps)
         self._weighed, self._fits = {0: 0}, dict[int, float]()
 
     def closeness(self, keys: Collection[str]) -> int:

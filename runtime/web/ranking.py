@@ -7,7 +7,8 @@ a name that it lists.
 from collections.abc import Iterator
 from functools import cached_property
 from heapq import nlargest
-from itertools import chain, islice
+from itertools import islice, takewhile
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -67,11 +68,13 @@ class Ranking:
     def best(self) -> list[Ranked]:
         likely, unlikely = self._groups()
         for group in likely:
-            for place, named in enumerate(self._named(group)):
-                self._rank_asked(named, self._listed(named) if place < _MOST_FOLLOWED else {})
-        pages_met = sum(1 + len(steps) for _, steps in self._met)
-        if pages_met < self._limit or all(page.closeness == UNTITLED for page in self._ranked.values()):
-            for named in chain.from_iterable(map(self._named, unlikely)):
+            for named in self._named(group[:_MOST_FOLLOWED]):
+                self._rank_asked(named, self._listed(named))
+        self._rank_the_rest()
+        if any(page.closeness != UNTITLED for page in self._ranked.values()):
+            unlikely = [group[: max(_MOST_FOLLOWED, self._limit - len(self._ranked))] for group in unlikely]
+        for group in [*(group[_MOST_FOLLOWED:] for group in likely if len(group) > _MOST_FOLLOWED), *unlikely]:
+            for named in self._with_a_chance(group):
                 self._rank_asked(named, {})
         self._rank_the_rest()
         if not self._ranked:
@@ -98,11 +101,21 @@ class Ranking:
             (unlikely if any(not mask & ~whole.mask for whole in wholes) else likely).append(places)
         return [whole.places for whole in wholes] + likely[:_MOST_PARTS_OF_NAMES], unlikely[:_MOST_PARTS_OF_NAMES]
 
-    def _named(self, places: Array | slice) -> Iterator[_Named]:
-        columns = (column[places].tolist() for column in self._matches)
+    def _named(self, places: Array) -> Iterator[_Named]:
+        columns = [column[places].tolist() for column in self._matches]
         for label, entity, mask, share, fame in zip(*columns, strict=True):
             fit = fit_of(share / WHOLE) * (1 if label == entity else _AS_ALIAS)
             yield _Named(entity, mask, fit, share == WHOLE, fame)
+
+    def _with_a_chance(self, group: Array) -> Iterator[_Named]:
+        """Those with a page that could be a hit, if it had every word of a relation in the query."""
+        if len(self._ranked) < self._limit:
+            return self._named(group)
+        query, last = self._query, sorted(self._ranked.values())[self._limit - 1]
+        least = -last.cost if last.closeness == UNTITLED else inf
+        most = query.weight(self._matches.masks.item(group[0]) | query.of_relations)
+        named = self._named(group)
+        return takewhile(lambda one: one.is_whole or query.is_cut or most * one.fit + one.fame >= least, named)
 
     @cached_property
     def _places(self) -> dict[int, int]:
@@ -144,6 +157,7 @@ class Ranking:
         rest = ((named, step) for named, steps in best for step in steps if (named.entity, step) not in self._ranked)
         for named, step in islice(rest, self._limit):
             self._rank(named, step, [])
+        self._met = []
 
     def _rank_by_relation_alone(self) -> None:
         query = self._query

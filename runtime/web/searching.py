@@ -19,7 +19,6 @@ from .web import Hit
 
 _ARTICLE = -3
 """In the place of a step."""
-_IN_PROSE = 0.7
 
 
 class Searcher:
@@ -57,6 +56,6 @@ class Searcher:
                     score += weight * fit
                 elif f" {term} " in body:
                     rarity = UNIT * (1 + log(len(self._articles) / self._index.holding(term)))
-                    score += _IN_PROSE * min(weight, rarity)
+                    score += min(weight, rarity)
             closeness = query.closeness(title_keys(title))
             yield Ranked(closeness, -score if closeness == UNTITLED else 0, (1,), number, _ARTICLE)

@@ -35,16 +35,13 @@ class Site:
         self._step_slugs = slugs(names, reserved=[PICTURE])
         self._steps_by_slug = {slug.casefold(): step for step, slug in enumerate(self._step_slugs)}
         self.type_steps = [2 * number for number, relation in enumerate(world.relations) if relation.is_type]
-        self.hub_link = directory.link
+        self.hub_link, self.leads_namesakes = directory.link, directory.leads_namesakes
         self._facts_keys = lru_cache(_TITLES_KEPT)(self._facts_keys_of)
 
     def holders(self, step: int) -> Array:
         """Entities that have this page."""
         is_link = self._world.relations[step // 2].kind == "link"
         return self._world.holders[step] if is_link else self._world.column(step // 2)[1]
-
-    def leads_namesakes(self, entity: int) -> bool:
-        return self._directory.has_namesakes(entity) and self._world.namesakes(entity)[0] == entity
 
     def ways_to_ask(self) -> dict[int, list[str]]:
         """By step, what a query may add to a name to ask for that page."""
