@@ -43,7 +43,7 @@ def preview(
         show_questions(so_far)
         made = f"{so_far.results.summary['questions']['made']:,} questions and {so_far.calls:,} paid calls"
         goal = f"Going on to {size:,} ({so_far.most:,} at most); Ctrl-C loses nothing"
-        print(f"After {made}, the bill is known to {so_far.spread:.0%}. {goal}.", flush=True)
+        print(f"After {made}, the bill is known to {so_far.spread:.0%} either way.\n{goal}.", flush=True)
 
     with progress_bars() as on_progress:
         made = unibrowse.preview(plan, count, agents=agents, store=store, on_progress=on_progress, on_round=on_round)
@@ -53,7 +53,9 @@ def preview(
     if shortfalls := made.results.summary["shortfalls"]:
         raise unibrowse.ShortCount("\n  ".join(shortfalls), made.results)
     if not (made.is_close or count):
-        print(f"The sample stops at {made.most:,} questions, with the calls left known to {made.spread:.0%}.")
+        print(
+            f"The sample stops at {made.most:,} questions, with the calls left known to {made.spread:.0%} either way."
+        )
 
 
 def _show_questions(made: "unibrowse.Preview", most: int) -> int:
