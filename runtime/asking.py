@@ -29,8 +29,7 @@ class NoAnswer(Exception):
 
 class Asker:
     def __init__(self, prompts: Mapping[str, str], models: Models, streaks: Streaks) -> None:
-        self.prompts = prompts
-        self._models, self._streaks = models, streaks
+        self._prompts, self._models, self._streaks = prompts, models, streaks
 
     async def ask(
         self,
@@ -47,7 +46,7 @@ class Asker:
         """
         # The case goes as JSON, so that no text in it can pass for an instruction.
         messages: list[Message] = [
-            {"role": "system", "content": self.prompts[prompt]},
+            {"role": "system", "content": self._prompts[prompt]},
             {"role": "user", "content": content(orjson.dumps(case).decode(), pictures)},
         ]
         endpoint, attempt = self._models[model], self._streaks.start(model, prompt)

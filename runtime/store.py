@@ -1,6 +1,6 @@
 """The store: every outside call under a hash of all that shapes it, pictures by content, and costly folders whole.
 
-It holds JSON, never pickles, and never a failure. Several runs may share one.
+It holds JSON, never pickles, and never a passing failure. Several runs may share one.
 """
 
 import fcntl

@@ -4,13 +4,11 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ...compiler.atomic import write_atomically
 from ..store import Store
-from .link import Channel, Handler, Link
-from .node import CHUNK
+from .link import Channel, Link
+from .node import files_of
 
 if TYPE_CHECKING:
     from .worker import Setup
@@ -48,7 +46,7 @@ class Hand:
 
 class Crew:
     def __init__(self, launcher: Launcher, store: Store, setup: Callable[[], "Setup"]) -> None:
-        self._launcher, self._handlers, self._setup = launcher, _files_of(store), setup
+        self._launcher, self._handlers, self._setup = launcher, files_of(store), setup
         self._places: list[asyncio.Task[None]] = []
         self._ready: list[Hand] = []
         self._can_choose = asyncio.Event()
@@ -114,25 +112,3 @@ class Crew:
             channel.close()
             with suppress(ValueError):
                 self._ready.remove(hand)
-
-
-def _files_of(store: Store) -> dict[str, Handler]:
-    """What a worker on another machine asks for."""
-
-    async def listing(place: Path) -> list[tuple[Path, int]]:
-        files = (path for path in (store.folder / place).rglob("*") if path.is_file())
-        return [(file.relative_to(store.folder / place), file.stat().st_size) for file in files]
-
-    async def chunk(place: Path, start: int) -> bytes:
-        with (store.folder / place).open("rb") as file:
-            file.seek(start)
-            return file.read(CHUNK)
-
-    async def picture(name: str) -> bytes | None:
-        return file.read_bytes() if (file := store.picture(name)).is_file() else None
-
-    async def keep_picture(name: str, content: bytes) -> None:
-        if not store.picture(name).exists():
-            write_atomically(store.picture(name), content)
-
-    return {handler.__name__: handler for handler in (listing, chunk, picture, keep_picture)}

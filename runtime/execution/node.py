@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...compiler.atomic import write_atomically
 from ..store import Store
-from .link import Link
+from .link import Handler, Link
 
-CHUNK = 4_000_000
+_CHUNK_BYTES = 4_000_000
 _PICTURE_NAME = re.compile(r"\b[0-9a-f]{16,}\.\w{3,4}\b", re.ASCII)
 
 
@@ -63,10 +63,32 @@ class DistantStore(NodeStore):
             for name, size in await self._link.ask("listing", place):
                 (into / name).parent.mkdir(parents=True, exist_ok=True)
                 with (into / name).open("wb") as file:
-                    for start in range(0, size, CHUNK):
+                    for start in range(0, size, _CHUNK_BYTES):
                         file.write(await self._link.ask("chunk", place / name, start))
 
         def build(into: Path) -> None:
             asyncio.run_coroutine_threadsafe(fetch(into), loop).result()
 
         return await asyncio.to_thread(self.folder_for, place.parent.name, place.name, build)
+
+
+def files_of(store: Store) -> dict[str, Handler]:
+    """The main process's end of those transfers."""
+
+    async def listing(place: Path) -> list[tuple[Path, int]]:
+        files = (path for path in (store.folder / place).rglob("*") if path.is_file())
+        return [(file.relative_to(store.folder / place), file.stat().st_size) for file in files]
+
+    async def chunk(place: Path, start: int) -> bytes:
+        with (store.folder / place).open("rb") as file:
+            file.seek(start)
+            return file.read(_CHUNK_BYTES)
+
+    async def picture(name: str) -> bytes | None:
+        return file.read_bytes() if (file := store.picture(name)).is_file() else None
+
+    async def keep_picture(name: str, content: bytes) -> None:
+        if not store.picture(name).exists():
+            write_atomically(store.picture(name), content)
+
+    return {handler.__name__: handler for handler in (listing, chunk, picture, keep_picture)}

@@ -54,10 +54,10 @@ class Portable:
                 self._workers.keep_here(self._work, "it keeps state from one question to the next")
 
     def _packed(self) -> bytes | None:
-        from .packing import packed
+        from .pickling import pickled
 
         try:
-            return packed(self._operator)
+            return pickled(self._operator)
         except Exception as error:
             self._workers.keep_here(self._work, f"it cannot be copied: {error}")
             return None

@@ -57,11 +57,8 @@ class Worker:
     async def _open(self, setup: Setup) -> None:
         store: NodeStore
         if self._node == setup.node and (setup.store / setup.world).is_dir():
-            store, folder, web = (
-                NodeStore(setup.store),
-                setup.store / setup.world,
-                setup.web and setup.store / setup.web,
-            )
+            store = NodeStore(setup.store)
+            folder, web = setup.store / setup.world, setup.web and setup.store / setup.web
         else:
             store = DistantStore(self.link)
             if code_hash(store) != setup.code:

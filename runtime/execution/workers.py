@@ -26,7 +26,8 @@ class Workers:
         self._job, self._launcher, runtime = job, launcher, job.spec.runtime
         self._is_asked_for = runtime.executor == "ray" or runtime.workers is not None
         cores = min(launcher.cores, runtime.concurrency)
-        self._most = runtime.workers if runtime.workers is not None else cores if self._is_asked_for or cores > 1 else 0
+        worth_having = cores if self._is_asked_for or cores > 1 else 0
+        self._most = worth_having if runtime.workers is None else runtime.workers
         self._crew = Crew(launcher, job.store, lambda: self._setup)
 
     async def apply(

@@ -12,12 +12,13 @@ from ...compiler.errors import UnibrowseError
 from ...compiler.sections.agent import ModelSpec
 from ..agent.policy import ContextFull, Outage
 from ..calls import Billed, Calls
-from ..messages import BYTES_PER_TOKEN, Message, content
+from ..messages import Message, content
 from ..store import Store, key_of
 from .answers import assistant_message, token_count
+from .billing import Tariff
 from .budget import Bill
 from .conversation import Conversation
-from .outcomes import Answer, Failure, Kind, field
+from .outcomes import Answer, Failure, Kind
 from .refusals import Refusals
 from .retrying import Retrying
 from .server import Server
@@ -49,6 +50,7 @@ class Endpoint:
         label = f'model "{name}" at {spec.base_url}'
         self._retrying = Retrying(label, spec.patience, server, calls)
         self.refusals = Refusals(label, calls)
+        self._tariff = Tariff(name, spec.price)
         self._cap_field = "max_tokens"
         self._answered = self._given_up = 0
 
@@ -75,7 +77,7 @@ class Endpoint:
 
     async def reply_to(self, conversation: Conversation, sample: int) -> Completion:
         request = self._request(conversation, sample)
-        estimate = self._priced(conversation.estimated_tokens, self.spec.max_tokens or _USUAL_REPLY_TOKENS)
+        estimate = self._tariff.estimate(conversation.estimated_tokens, self.spec.max_tokens or _USUAL_REPLY_TOKENS)
         try:
             reply = await self._calls.once("model", request, lambda: self._pay(conversation, request), estimate)
         except Outage as outage:
@@ -97,11 +99,11 @@ class Endpoint:
             outcome = await self._retrying.until_answered(
                 lambda: self._post(messages, conversation.tools, self.spec.max_tokens, tokens),
                 lambda: self._post(_PROBE, (), _PROBE_TOKENS, _PROBE_TOKENS),
-                lambda answer: self._bill(answer, _PROBE_TOKENS) if answer else Bill(self.name),
+                lambda answer: self._tariff.bill(answer, _PROBE_TOKENS) if answer else Bill(self.name),
             )
             if isinstance(outcome, Answer):
                 self.refusals.answered(shape)
-                return Billed(_stored(outcome, conversation), self._bill(outcome, tokens))
+                return Billed(_stored(outcome, conversation), self._tariff.bill(outcome, tokens))
             is_overflow = outcome.kind is Kind.OVERFLOW
             # Long episodes may well overflow all together. An opening that does may be the set-up's fault.
             is_provisional = not (is_overflow and shape.has_history)
@@ -129,27 +131,6 @@ class Endpoint:
             self._cap_field = "max_completion_tokens"
             return await self._post(messages, tools, cap, tokens, seconds)
         return outcome
-
-    def _bill(self, answer: Answer, estimated_prompt: int) -> Bill:
-        usage = answer.usage
-        prompt = token_count(usage, "prompt_tokens")
-        # Gemini counts its thinking in the total alone.
-        unlisted = token_count(usage, "total_tokens") - prompt if prompt else 0
-        completion = max(token_count(usage, "completion_tokens"), unlisted)
-        if not prompt:
-            prompt, completion = estimated_prompt, completion or len(orjson.dumps(answer.message)) // BYTES_PER_TOKEN
-        cached = token_count(usage, "prompt_tokens_details", "cached_tokens")
-        cached = min(prompt, cached or token_count(usage, "prompt_cache_hit_tokens"))
-        reasoning = token_count(usage, "completion_tokens_details", "reasoning_tokens")
-        return self._priced(prompt, completion, cached, reasoning, field(usage, "cost"))
-
-    def _priced(self, prompt: int, completion: int, cached: int = 0, reasoning: int = 0, said: object = None) -> Bill:
-        if price := self.spec.price:
-            cached_price = price.input if price.cached_input is None else price.cached_input
-            cost = ((prompt - cached) * price.input + cached * cached_price + completion * price.output) / 1e6
-        else:
-            cost = max(0.0, said) if isinstance(said, int | float) else 0.0
-        return Bill(self.name, prompt, completion, cost, cached, reasoning)
 
 
 def _stored(answer: Answer, conversation: Conversation) -> dict[str, Any]:

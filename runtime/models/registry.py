@@ -14,7 +14,7 @@ from .endpoint import Endpoint
 from .server import Server
 
 _OBJECTS_PER_COLLECTION = 30_000
-"""At Python's usual threshold, a third of a call's processor time goes on collections that free nothing."""
+"""At Python's usual threshold, a quarter of a call's processor time goes on collections that free nothing."""
 
 
 class Models:

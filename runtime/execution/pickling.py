@@ -1,4 +1,4 @@
-"""Packs an operator with its code, so that a worker needs neither its file nor the notebook that it came from."""
+"""Pickles an operator with its code, so that a worker needs neither its file nor the notebook that it came from."""
 
 import functools
 import io
@@ -33,7 +33,7 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
-def packed(operator: object) -> bytes:
+def pickled(operator: object) -> bytes:
     """A pickle of the operator and of all that it uses in its own module. Other modules go by name."""
     name, file = type(operator).__module__, io.BytesIO()
     is_ours_to_register = name in sys.modules and name not in cloudpickle.list_registry_pickle_by_value()
