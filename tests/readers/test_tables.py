@@ -38,6 +38,7 @@ SAVED = {
     "blank rows": CLEAN.replace("\n", "\n\n,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "comments": '# made by hand, with care, "today\n' + CLEAN + "#end\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
     "other headings": "HEAD,Predicate,tail_id\n" + BODY,
     "half-familiar header": "town,relation,thing\n" + BODY,
     "unfamiliar header": "Ort,Beziehung,Wert\n" + BODY,
@@ -271,7 +272,7 @@ def test_every_sheet_of_a_workbook_is_read(read, refusal):
     assert world.links == {("Bern", "canton", "BE"), ("Bern", "river", "Aare")}
     assert world.values == {("Bern", "area", 1.234), ("Bern", "founded", 11910201)}
     assert "f.ods[c] has only one column" in world.notes
-    assert refusal({"f.ods": workbook({"a": [*cities, ["", 2]], "b": []})}) == "f.ods[a]:4: the subject is blank"
+    assert refusal({"f.ods": workbook({"a": [*cities, ["", 2]], "b": []})}).startswith("f.ods[a]:4: the subject is")
     assert refusal({"f.xlsx": CLEAN}).startswith("f.xlsx: this is not a spreadsheet")
 
 

@@ -49,6 +49,7 @@ def _where(texts: list[str], test: Callable[[str], object]) -> Mask:
 
 
 def _refuse_blanks(rows: Rows, gathered: Gathered) -> None:
+    hint = "fill it in, also where cells were merged; or remove the row, if it holds units or notes"
     with Problems() as problems:
         for what, column, texts in (
             ("subject", rows.subjects, rows.texts),
@@ -56,7 +57,7 @@ def _refuse_blanks(rows: Rows, gathered: Gathered) -> None:
         ):
             if "" in texts:
                 blank = np.flatnonzero(column == texts.index(""))[: 100 * MAX_PROBLEMS].tolist()
-                for problem in dict.fromkeys(gathered.problem(row, f"the {what} is blank") for row in blank):
+                for problem in dict.fromkeys(gathered.problem(row, f"the {what} is blank", hint) for row in blank):
                     problems.add(problem)
 
 

@@ -162,7 +162,9 @@ class Table:
     def _is_comment(self, cells: list[str]) -> bool:
         """A full row may start with a name such as "#1 Crush"."""
         first = cells[0].strip()
-        return first.startswith("# ") or (first.startswith("#") and len(cells) != self.width > used_width(cells))
+        return first.startswith(("# ", "```")) or (
+            first.startswith("#") and len(cells) != self.width > used_width(cells)
+        )
 
 
 def read_tables(path: Path, notes: list[str]) -> Iterator[Table]:
