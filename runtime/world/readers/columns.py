@@ -10,7 +10,8 @@ from .dates import SHORT_YEAR, pack_year, parse_date
 from .numbers import is_currency, parse_number
 from .tables import heading
 
-MAY_BE_VALUE = re.compile(r"\W{0,4}\d|[A-Z]{1,3}[$ ]{1,2}-?\d|(?:[A-Za-z]{3,9}[-., ]{1,2}){1,2}\d")
+_MONTH_OR_DAY = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[A-Za-z]{0,6}"
+MAY_BE_VALUE = re.compile(rf"\W{{0,4}}\d|[A-Z]{{1,3}}[$ ]{{1,2}}-?\d|(?:{_MONTH_OR_DAY}[-., ]{{1,2}}){{1,2}}\d")
 """A quick test that most names fail."""
 NOT_FACTS = re.compile(
     r"comments?|description|abstract|definition|(?:\w+ )?note|notes|remarks?"
@@ -74,13 +75,10 @@ def read_column(words: str, texts: list[str], is_entity: list[bool]) -> Column |
     if _CODE.search(words) and not names_time(words):
         return None
     texts = [text.translate(_FULL_WIDTH) for text in texts]
-    column = _dates(words, texts) or _numbers(words, texts)
-    if column is None:
-        return None
-    if names_values(words):
-        return column
     names = sum(known or not re.search(r"\d", text) for text, known in zip(texts, is_entity, strict=True))
-    return column if names <= len(texts) * (0.4 if names_time(words) else 0.2) else None
+    if not names_values(words) and names > len(texts) * (0.4 if names_time(words) else 0.2):
+        return None
+    return _dates(words, texts) or _numbers(words, texts)
 
 
 def _dates(words: str, texts: list[str]) -> Column | None:
