@@ -6,6 +6,9 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_STARTED_AT_ONCE = 64
+"""So that the first requests leave before thousands of workers have each prepared their own."""
+
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], concurrency: int) -> None:
     """Items are drawn only as workers come free.
@@ -23,6 +26,14 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], c
         except Exception as error:
             failures.append(error)
 
-    await asyncio.gather(*(worker() for _ in range(concurrency)))
+    workers: list[asyncio.Task[None]] = []
+    try:
+        while len(workers) < concurrency:
+            workers += (asyncio.create_task(worker()) for _ in range(min(_STARTED_AT_ONCE, concurrency - len(workers))))
+            await asyncio.sleep(0)
+        await asyncio.gather(*workers)
+    finally:
+        for task in workers:
+            task.cancel()
     if failures:
         raise failures[0]
