@@ -61,6 +61,7 @@ def test_a_folder_of_pictures_named_after_their_entities(read, refusal, tmp_path
 def test_paintings(shared_data):
     draft = read_world(WorldSpec(tables=["paintings.json"], images=["pictures"]), shared_data / "paintings")
     assert (len(draft.labels), len(draft.pictures), draft.labels["mona_lisa"]) == (102, 36, "Mona Lisa")
+    assert [note[-29:] for note in draft.notes if '"year"' in note] == [" left unknown, as are 40 more"]
 
 
 @pytest.mark.parametrize(

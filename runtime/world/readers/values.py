@@ -14,7 +14,8 @@ from .files import Problems
 from .gathered import Gathered, Series
 from .rows import Indices, Mask, Rows
 
-_NOTES_PER_RELATION = 5
+_NOTES_PER_RELATION = 3
+"""Past this, one note stands for all, so that they do not crowd out the run's others."""
 _CHOICES = {
     "number": 'set world.decimal_mark to "." (1,234.5) or "," (1.234,5)',
     "date": 'set world.date_order to "dmy" (day first) or "mdy" (month first)',
@@ -93,11 +94,11 @@ def _take(found: _Found, values: NDArray[np.float64], rows: Rows, gathered: Gath
     series.values.frombytes(values[known].tobytes())
     unknown = np.flatnonzero(~known)
     what = f"a {column.kind}" + (f" in {column.unit}" if column.unit else "")
-    for at in unknown[:_NOTES_PER_RELATION]:
+    listed = unknown if len(unknown) <= _NOTES_PER_RELATION else unknown[:1]
+    fate = "left unknown" + f", as are {len(unknown) - 1:,} more" * (len(listed) < len(unknown))
+    for at in listed:
         text = found.texts[found.text_of_row[at]]
-        gathered.note(int(found.rows[at]), f'"{text}" is not {what} like the rest of "{found.relation}": left unknown')
-    if len(unknown) > _NOTES_PER_RELATION:
-        gathered.draft.notes.append(f'values of "{found.relation}" left unknown: {len(unknown)} in all')
+        gathered.note(int(found.rows[at]), f'"{text}" is not {what} like the rest of "{found.relation}": {fate}')
 
 
 def keep_one_kind(gathered: Gathered) -> None:
