@@ -1,6 +1,7 @@
 """Prints the CPU time of a turn in long episodes with pictures, beside that of a bare `openai` loop.
 
 Both play the same episodes against a loopback server, each in a process of its own. unibrowse stores every reply.
+The `dev` extra installs `openai`.
 """
 
 import argparse
