@@ -7,9 +7,10 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from .compiler.cost.amounts import Amounts
 from .compiler.cost.bill import Bill, bill
 from .compiler.cost.lines import total_of
-from .compiler.cost.measures import LOOKAHEAD
+from .compiler.cost.measures import LOOKAHEAD, SIEVES
 from .compiler.planning.lower import lower
 from .compiler.planning.plan import Plan, Step, digest
 from .compiler.sections.agent import BudgetSpec
@@ -24,6 +25,8 @@ from .runtime.results import Results, ShortCount
 
 FOLDER = "previews"
 _FIRST, _MOST, _MOST_SHARE = 10, 320, 0.02
+_NEARLY = 0.85
+"""A sample that is this near the most would gain little from another round."""
 _CLOSE = 1 / 9
 """The top of a range with this spread is 1.25 times its bottom, so both are within 25% of anything between them."""
 _SAMPLES_AHEAD, _FARTHEST = 16, 2000
@@ -72,9 +75,8 @@ def preview(
     left, spent = bill(plan, measures(store)), {"calls": 0, "tokens": 0, "cost": 0.0}
     size = min(count or _FIRST, _surely_made(left))
     while True:
-        horizon = min(_SAMPLES_AHEAD * size, _FARTHEST, ceil(left.questions.at_most(1.25 * left.questions.likely).high))
         try:
-            sample = _sample(plan, size, agents, _less(spec.budget, spent), horizon)
+            sample = _sample(plan, size, agents, _less(spec.budget, spent), left.amounts)
             results = run(sample, out=out, store=store, operators=operators, on_progress=on_progress)
         except ShortCount as short:
             results = short.results
@@ -85,39 +87,46 @@ def preview(
         left = bill(plan, measures(store))
         most = size if count else _largest_sample(left)
         made = Preview(results, left, int(spent["calls"]), spent["cost"], most)
-        if made.is_close or size >= most or summary["shortfalls"]:
+        if made.is_close or size > _NEARLY * most or summary["shortfalls"]:
             return made
-        # A range narrows with the root of the sample.
-        size = min(ceil(size * min(4, max(2, (made.spread / _CLOSE) ** 2))), most)
+        size = _next_size(made, size)
         on_round(made, size)
+
+
+def _next_size(made: Preview, size: int) -> int:
+    """A range narrows with the root of the sample. But a small sample may take the run for longer than it is."""
+    needed = min(4, (made.spread / _CLOSE) ** 2) * size
+    return min(made.most, max(2 * size, ceil(min(needed, made.bill.amounts.questions.low / 2))))
 
 
 def _largest_sample(left: Bill) -> int:
     """Past half of the run, what is left is so little that its range grows wider again."""
-    half, share = (int(left.questions.likely * part) for part in (0.5, _MOST_SHARE))
+    half, share = (int(left.amounts.questions.likely * part) for part in (0.5, _MOST_SHARE))
     return min(_surely_made(left), max(half, 2 * _FIRST), max(_MOST, share))
 
 
 def _surely_made(left: Bill) -> int:
     """The questions that the full run makes at the least. More might be paid for in vain."""
-    return sys.maxsize if left.rows else max(1, int(left.questions.low))
+    return sys.maxsize if left.rows else max(1, int(left.amounts.questions.low))
 
 
 def _less(budget: BudgetSpec, spent: dict[str, float]) -> BudgetSpec:
     return budget.model_copy(update={name: max(0, limit - spent[name]) for name, limit in budget if limit is not None})
 
 
-def _sample(plan: Plan, size: int, agents: bool, budget: BudgetSpec, horizon: int) -> Plan:
+def _sample(plan: Plan, size: int, agents: bool, budget: BudgetSpec, full: Amounts) -> Plan:
     spec = plan.source.spec
     changes: dict[str, Any] = {"train": None, "eval": None, "export": ExportSpec(graph=False), "budget": budget}
     changes["questions"] = spec.questions.model_copy(update={"count": size})
-    for name in ("cold_start", "select"):
-        # The pool is used once. Only a smaller count stands, since the full run would not try all of the pool.
-        if (section := getattr(spec, name)) and section.count and section.count >= _largest_pool(spec, size):
+    for step, name in SIEVES.items():
+        # The pool is used once. A count stands only where the full run may well try less than this pool.
+        tried = (full.tried[step].low + full.tried[step].likely) / 2
+        if (section := getattr(spec, name)) and section.count and tried >= _largest_pool(spec, size):
             changes[name] = section.model_copy(update={"count": None})
     sample = lower(replace(plan.source, spec=spec.model_copy(update=changes)))
-    left_out = {name for name in ("cold_start", "rollouts") if not (agents and _replays(spec, name))}
+    left_out = {name for name in SIEVES if not (agents and _replays(spec, name))}
     steps = (step for step in sample.steps if left_out.isdisjoint((step.id, *step.inputs)))
+    horizon = ceil(min(_SAMPLES_AHEAD * size, _FARTHEST, full.questions.high, 1.25 * full.questions.likely))
     lookahead = Step(LOOKAHEAD, LOOKAHEAD, {"questions": horizon}, (), digest(LOOKAHEAD))
     return replace(sample, steps=(*steps, lookahead))
 

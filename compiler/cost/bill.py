@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..planning.plan import Plan
 from ..spec import Spec
+from .amounts import Amounts
 from .calibration import Calibration, Forecast
 from .lines import Line, table_of, total_of
 from .measures import Measure, payee_of
@@ -20,8 +21,7 @@ class Bill:
 
     lines: tuple[Line, ...]
     total: Line
-    questions: Span
-    """That the run makes, with those that are drawn to meet `cold_start.count` and `select.count`."""
+    amounts: Amounts
     unpriced: tuple[str, ...]
     """The models and paid services that the cost leaves out."""
     rows: int | None = None
@@ -47,8 +47,8 @@ class Bill:
                 f"Calls left to pay for: {self.total.calls.counted() if self.total.calls.high else 'none'}.",
                 f"Calls in all, with the {self.total.paid:,} that are paid for already: {self.whole.counted()}.",
             ]
-        if self.questions.low < self.questions.high:
-            notes.insert(0, f"Questions in all: {self.questions.counted()}.")
+        if (questions := self.amounts.questions).low < questions.high:
+            notes.insert(0, f"Questions in all: {questions.counted()}.")
         rows = table_of(self.lines, self.total, more)
         return "\n".join([f"{head}{of_rows}:", "", *rows, *filter(None, [*notes, self.unpriced_note])])
 
@@ -67,7 +67,7 @@ def bill(plan: Plan, measures: Sequence[Measure] = (), *, on_empty_store: bool =
     return Bill(
         lines,
         total_of(lines),
-        calibration.amounts.questions,
+        calibration.amounts,
         tuple(sorted(unpriced)),
         spec.questions.count if is_uncounted else None,
     )

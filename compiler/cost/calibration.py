@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from math import exp, sqrt
 
 from ..planning.plan import Plan
+from ..sections.questions import SHOWS_PICTURE
 from .amounts import amounts
 from .extrapolation import further_calls, unseen_calls
 from .fingerprints import counts_of, fingerprints
@@ -15,6 +16,8 @@ from .usage import Usage, Use
 
 _ROUGHLY = Span(0.5, 1, 2)
 """For a step that was measured on other questions."""
+_DIVERTED = 0.15
+"""The most of the episodes that start from a picture in which a reverse search is taken to find something new."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +74,20 @@ class Calibration:
             held, near = self._most(use, same), self._most(use, self._measures[step])
             left = use.calls.beyond(held)
             # Another run may have made the very same calls, where an edit left a question as it was.
-            to_pay.append(_with_calls(use, replace(left, low=max(0, left.low - (near - held)))))
+            left = Span(max(0, left.low - (near - held)), left.likely, left.high + held * self._unrepeated(use, same))
+            to_pay.append(_with_calls(use, left))
             paid += min(held, round(use.calls.likely))
         return Forecast(step, tuple(whole), tuple(to_pay), paid, sample or None, is_rough)
+
+    def _unrepeated(self, use: Use, measures: Sequence[Measure]) -> float:
+        """The share of an agent's paid calls that may not replay, as a reverse search finds more in a longer run."""
+        spec = self._spec
+        if not (use.step in SIEVES and use.is_model and spec.web.live) or spec.web.live.reverse_image_search != "local":
+            return 0
+        if any(measure.counts == counts_of(spec) for measure in measures):
+            return 0
+        mix = spec.questions.mix
+        return _DIVERTED * sum(mix.get(mode, 0) for mode in SHOWS_PICTURE) / sum(mix.values())
 
     def _sizes(self, measure: Measure) -> tuple[int, Span]:
         """The questions that were measured, and those to come in all. With none, the measure cannot be scaled."""

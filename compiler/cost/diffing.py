@@ -83,7 +83,8 @@ def diff(old: Plan, new: Plan, measures: Sequence[Measure] = ()) -> Diff:
     bills = [bill(plan, measures, on_empty_store=True) for plan in (at_prices_of(new, old), new)]
     old_lines, new_lines = ({line.step: line for line in one.lines} for one in bills)
     causes, counts = _causes(old, new, made), _counts(new, made)
-    more = max(0, 1 - bills[0].questions.likely / max(1, bills[1].questions.likely))
+    had, wanted = (one.amounts.questions.likely for one in bills)
+    more = max(0, 1 - had / max(1, wanted))
     reruns = []
     for step in (planned.id for planned in new.steps):
         because = _in_order(made, *causes[step], *counts[step])
