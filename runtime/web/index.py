@@ -1,7 +1,7 @@
 """BM25 over numbered entries, on tantivy. A query is only ever text, and equal scores go by number."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from .keys import query_keys, title_keys
 from .terms import MOST_TERMS, telling, terms
 
 _TITLE_BOOST = 3.0
+_TERMS_KEPT = 10_000
 # A ceiling, not an allocation: below it the index is one segment, which is the quickest to search.
 _HEAP_BYTES = 2_000_000_000
 
@@ -52,14 +53,12 @@ class Index:
         index = tantivy.Index.open(str(folder))
         index.config_reader("manual")
         self._schema, self._searcher = index.schema, index.searcher()
-        self._clauses = lru_cache(10_000)(self._clauses_for)
+        self.holding = lru_cache(_TERMS_KEPT)(partial(self._searcher.doc_freq, "body"))
+        """How many entries have a term in their body."""
+        self._clauses = lru_cache(_TERMS_KEPT)(self._clauses_for)
 
     def __len__(self) -> int:
         return self._searcher.num_docs
-
-    def holding(self, term: str) -> int:
-        """How many entries have it in their body."""
-        return self._searcher.doc_freq("body", term)
 
     def search(self, query: str, found: list[str], limit: int) -> list[int]:
         """The best entries for a query and its terms. Those titled by it, or by all before its first ";", lead."""

@@ -19,7 +19,7 @@ UNIT = 100
 WHOLE = 1000
 """The share of a label that has no term but those of the query."""
 _MOST_BY_TERM = 300
-"""Labels that are tried because they have one term of a query. Those that it has in full are found apart from this."""
+"""Labels that are tried for having one term of a query, or two that are common."""
 _MOST_BY_RAREST_TERM = 20_000
 _FAME = 20
 _NONE = np.empty(0, np.int32)

@@ -1,4 +1,4 @@
-"""A query as weighted terms. A term weighs what it is rare among names, and a set of terms is a mask of bits."""
+"""A query as weighted terms. The rarer a term is among names, the more it weighs. A set of terms is a mask of bits."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -7,6 +7,7 @@ from .lexicon import Lexicon
 from .terms import MOST_TERMS, STOP_WORDS, name_terms, signs, telling, terms
 
 UNTITLED = 2 * WAYS_TO_MATCH
+"""The closeness of a page that neither a query nor its part before a ";" is a title of."""
 
 
 def fit_of(share: float) -> float:
@@ -31,26 +32,28 @@ class Query:
         self.text, self.found, self._words = text, terms(text), words
         self._keys = query_keys(text, self.found)
         wanted = telling(self.found)[:MOST_TERMS]
-        self.is_cut, self.of_words = len(wanted) == MOST_TERMS, 2 ** len(wanted) - 1
-        of_signs = dict.fromkeys(signs(text) if wanted else name_terms(text))
-        wanted += [sign for sign in of_signs if lexicon.number(sign) is not None][: MOST_TERMS - len(wanted)]
+        self.is_cut, self.word_mask = len(wanted) == MOST_TERMS, 2 ** len(wanted) - 1
+        its_signs = dict.fromkeys(signs(text) if wanted else name_terms(text))
+        wanted += [sign for sign in its_signs if lexicon.number(sign) is not None][: MOST_TERMS - len(wanted)]
         self._bits = {term: 1 << place for place, term in enumerate(wanted)}
-        stop_words = (lexicon.number(term) for term in set(STOP_WORDS).intersection(self.found).difference(wanted))
-        self.stop_words = [number for number in stop_words if number is not None]
-        self.in_names: dict[int, int] = {}
-        """By their number in the lexicon, the bits of the terms that some name has."""
+
+        numbers = {term: lexicon.number(term) for term in (*wanted, *set(STOP_WORDS).intersection(self.found))}
+        known = {term: number for term, number in numbers.items() if number is not None}
+        self.in_names = {known[term]: bit for term, bit in self._bits.items() if term in known}
+        """The bits of the terms that some name has, by their number in the lexicon."""
+        self.stop_words = [number for number in known.values() if number not in self.in_names]
+
+        self.weights = {t: lexicon.weight(known[t]) or 1 if t in known else lexicon.greatest_weight for t in wanted}
         self.by_step = {step: 0 for term in dict.fromkeys(["", *self.found]) for step in words.steps.get(term, ())}
         """The steps that it may ask for, each with the mask of its words."""
-        self.weights: dict[str, int] = {}
+        self.relation_mask = 0
         for term, bit in self._bits.items():
-            weight = lexicon.greatest_weight
-            if (number := lexicon.number(term)) is not None:
-                self.in_names[number], weight = bit, lexicon.weight(number) or 1
-            for step in words.steps.get(term, ()) if term else ():
-                self.by_step[step] = self.by_step.get(step, 0) | bit
-            # A word of a relation says less than its rarity among names would have it.
-            self.weights[term] = min(weight, lexicon.greatest_weight // 2) if term in words.steps else weight
-        self.of_relations = sum(bit for term, bit in self._bits.items() if term in words.steps)
+            if term and term in words.steps:
+                # A word of a relation says less than its rarity among names would have it.
+                self.weights[term] = min(self.weights[term], lexicon.greatest_weight // 2)
+                self.relation_mask |= bit
+                for step in words.steps[term]:
+                    self.by_step[step] |= bit
         self._weighed, self._fits = {0: 0}, dict[int, float]()
 
     def closeness(self, keys: Collection[str]) -> int:

@@ -23,9 +23,11 @@ from .site import HUB, SAME_NAME, Site
 _MOST_WHOLE_NAMES, _MOST_PARTS_OF_NAMES = 12, 4
 """Sets of a query's terms that are taken for a name."""
 _MOST_NAMESAKES, _PARTS_PER_HIT = 200, 3
+"""Entities that are tried for each such set."""
 _MOST_FOLLOWED = 3
 """Of the entities that the same terms name, those whose links are followed. The rest are met at the other end."""
 _SHORT_LIST = 24
+"""Quicker to read through than to search."""
 _AS_ALIAS, _AS_LISTED = 0.95, 0.85
 
 
@@ -34,7 +36,7 @@ class Ranked(NamedTuple):
 
     closeness: int
     cost: float
-    """Less the score, and 0 for a page that the query titles."""
+    """The score negated, or 0 where the query is its title, so that those go by `order`."""
     order: tuple[int, ...]
     number: int
     """Of an entity or an article."""
@@ -42,6 +44,8 @@ class Ranked(NamedTuple):
 
 
 class _Group(NamedTuple):
+    """Places in the matches, of labels that have the same terms of the query."""
+
     cost: float
     mask: int
     places: Array
@@ -66,12 +70,14 @@ class Ranking:
         self._ranked: dict[tuple[int, int], Ranked] = {}
 
     def best(self) -> list[Ranked]:
+        """The likeliest entities come first, and set the score that the others have to be able to reach."""
         likely, unlikely = self._groups()
         for group in likely:
             for named in self._named(group[:_MOST_FOLLOWED]):
                 self._rank_asked(named, self._listed(named))
         self._rank_the_rest()
         if any(page.closeness != UNTITLED for page in self._ranked.values()):
+            # They only fill the list.
             unlikely = [group[: max(_MOST_FOLLOWED, self._limit - len(self._ranked))] for group in unlikely]
         for group in [*(group[_MOST_FOLLOWED:] for group in likely if len(group) > _MOST_FOLLOWED), *unlikely]:
             for named in self._with_a_chance(group):
@@ -82,7 +88,7 @@ class Ranking:
         return sorted(self._ranked.values())[: self._limit]
 
     def _groups(self) -> tuple[list[Array], list[Array]]:
-        """Places in the matches, by the terms that they have. A part of a name that is there in full is unlikely."""
+        """The likely and the unlikely, best first. Parts of names are unlikely if a whole name has their terms."""
         _, _, masks, shares, fames = self._matches
         if not len(masks):
             return [], []
@@ -113,7 +119,7 @@ class Ranking:
             return self._named(group)
         query, last = self._query, sorted(self._ranked.values())[self._limit - 1]
         least = -last.cost if last.closeness == UNTITLED else inf
-        most = query.weight(self._matches.masks.item(group[0]) | query.of_relations)
+        most = query.weight(self._matches.masks.item(group[0]) | query.relation_mask)
         named = self._named(group)
         return takewhile(lambda one: one.is_whole or query.is_cut or most * one.fit + one.fame >= least, named)
 
@@ -169,7 +175,7 @@ class Ranking:
     def _rank(self, named: _Named, step: int, listed: list[_Named]) -> None:
         query, entity, closeness = self._query, named.entity, UNTITLED
         said, is_asked = named.mask | query.by_step.get(step, 0), step < 0 or step in query.by_step
-        if is_asked and not query.of_words & ~said and (named.is_whole or query.is_cut):
+        if is_asked and not query.word_mask & ~said and (named.is_whole or query.is_cut):
             closeness = query.closeness(self._site.keys(entity, step))
         score = self._by_name(named, 0) + named.fit * query.score_of_step(step, named.mask)
         if listed:

@@ -13,23 +13,32 @@ from .keys import WAYS_TO_MATCH, title_keys
 from .lexicon import UNIT, Lexicon
 from .query import UNTITLED, Query, RelationWords, fit_of
 from .ranking import Ranked, Ranking
+from .recent import Recent
 from .site import Site
 from .terms import telling, terms
 from .web import Hit
 
 _ARTICLE = -3
 """In the place of a step."""
+_BYTES_OF_HITS, _BYTES_PER_HIT = 20_000_000, 600
 
 
 class Searcher:
     def __init__(self, world: World, site: Site, lexicon: Lexicon, articles: Articles, index: Index) -> None:
         self._world, self._site, self._lexicon, self._articles, self._index = world, site, lexicon, articles, index
+        self._hits: Recent[list[Hit]] = Recent(_BYTES_OF_HITS)
 
     @cached_property
     def _words(self) -> RelationWords:
         return RelationWords(self._site.ways_to_ask())
 
     def hits(self, text: str, limit: int) -> list[Hit]:
+        if (hits := self._hits.get((text, limit))) is None:
+            hits = self._search(text, limit)
+            self._hits.keep((text, limit), hits, len(text) + _BYTES_PER_HIT * (1 + len(hits)))
+        return hits
+
+    def _search(self, text: str, limit: int) -> list[Hit]:
         query, (lead, _, rest) = Query(text, self._lexicon, self._words), text.partition(";")
         pages = self._pages(query, limit)
         if rest:
@@ -48,14 +57,13 @@ class Searcher:
     def _ranked_articles(self, query: Query, limit: int) -> Iterator[Ranked]:
         """They keep the order of BM25. To place them among the site's pages, they are scored as those are."""
         for number in self._index.search(query.text, query.found, limit) if len(self._articles) else ():
-            title, _, body = self._articles.entry(number)
-            of_title, score = telling(terms(title)), 0.0
+            of_title, score = telling(terms(title := self._articles.titles[number])), 0.0
             fit = fit_of(len(query.weights.keys() & of_title) / (len(of_title) or 1))
             for term, weight in query.weights.items():
                 if term in of_title:
                     score += weight * fit
-                elif f" {term} " in body:
-                    rarity = UNIT * (1 + log(len(self._articles) / self._index.holding(term)))
+                elif self._articles.has(number, term) and (holding := self._index.holding(term)):
+                    rarity = UNIT * (1 + log(len(self._articles) / holding))
                     score += min(weight, rarity)
             closeness = query.closeness(title_keys(title))
             yield Ranked(closeness, -score if closeness == UNTITLED else 0, (1,), number, _ARTICLE)

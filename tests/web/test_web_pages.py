@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from unibrowse.runtime.web.directory import Directory
 from unibrowse.runtime.web.passages import pieces
 from unibrowse.runtime.web.paths import path_of, slugs
 from unibrowse.runtime.web.values import number_or_year, spelt
@@ -71,6 +72,15 @@ def test_a_long_list_is_read_to_the_end(use):
     assert max(len("\n".join(body(part))) for part in parts) <= 4000
     assert {part.evidence for part in parts} == {(RESIDENTS,)}
     assert parts[-1].text.endswith(f"Part {len(parts)} of {len(parts)}. End of page.")
+
+
+def test_a_long_list_makes_only_the_links_that_it_shows(tools_with, monkeypatch):
+    made, link = set(), Directory.link
+    monkeypatch.setattr(Directory, "link", lambda self, entity: made.add(entity) or link(self, entity))
+    use = tools_with()
+    shown = body(use("browse", url=RESIDENTS + "#part-7")) + body(use("browse", url=RESIDENTS, query="Port 77 Port"))
+    assert len(shown) < 100
+    assert len(made) <= len(shown) + 2  # The page's own entity, and the first line.
 
 
 def test_a_long_article_is_read_to_the_end(tools_with, harbour):

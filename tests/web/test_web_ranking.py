@@ -89,6 +89,14 @@ def test_a_type_picks_out_a_namesake(found):
     assert "Mill" in found("Mill (song)")[:3]
 
 
+def test_a_world_with_nothing_in_it_has_no_hits(tmp_path):
+    build_index(Draft(), {}, None, tmp_path)
+    with closing(Store(tmp_path / "store")) as store:
+        web = open_web(World(tmp_path), store)
+    assert [asyncio.run(web.search(query, 5)) for query in ("the Wick; Stone", "?", " ")] == [[], [], []]
+    assert asyncio.run(web.page("/Wick")) is None
+
+
 def test_a_cache_drops_what_was_used_longest_ago():
     recent = Recent(10)
     for key in "abc":

@@ -89,7 +89,7 @@ def test_a_second_index_gives_the_same_bytes(use, tools_with, tmp_path):
 
 def test_ties_go_by_number_however_many_segments_there_are(tmp_path):
     rng = random.Random(0)
-    entries = [Entry(f"twin {n % 3}", (), " ".join(rng.randbytes(8).hex() for _ in range(60))) for n in range(9000)]
+    entries = [Entry(f"twin {n % 3}", (), " ".join(rng.randbytes(500).hex() for _ in range(20))) for n in range(900)]
     build_index(entries, tmp_path / "one")
     build_index(entries, tmp_path / "many", heap_bytes=15_000_000)
     assert len(list(tmp_path.glob("many/*.term"))) > len(list(tmp_path.glob("one/*.term"))) == 1

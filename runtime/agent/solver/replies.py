@@ -31,7 +31,7 @@ class Seen:
     """Each hit's title and text, where hits have no address."""
 
 
-@lru_cache(512)
+@lru_cache(2048)
 def parsed(text: str, pictures: tuple[str, ...]) -> Seen:
     links: list[Link] = []
     passages, beneath, queries = [], {}, dict[str, list[Link]]()
