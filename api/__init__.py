@@ -14,7 +14,7 @@ from .compiler.errors import BadInput, UnibrowseError
 from .compiler.load import LoadedSpec, load
 from .compiler.planning.lower import lower as compile
 from .compiler.planning.plan import Plan
-from .runtime.records import measures
+from .runtime.storage.records import measures
 
 if TYPE_CHECKING:
     from .caching import pack, unpack

@@ -7,10 +7,10 @@ from pathlib import Path
 from .compiler.errors import BadInput, Problem, UnibrowseError
 from .compiler.planning.plan import Plan
 from .runner import to_completion
-from .runtime.packing import read_pack, write_pack
-from .runtime.records import DEFAULT_STORE, keys_file, keys_in
 from .runtime.services import open_services
-from .runtime.store import Store
+from .runtime.storage.packing import read_pack, write_pack
+from .runtime.storage.records import DEFAULT_STORE, keys_file, keys_in
+from .runtime.storage.store import Store
 
 
 def pack(plan: Plan, file: str | Path, *, store: str | Path | None = None) -> Counter[str]:

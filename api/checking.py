@@ -11,10 +11,10 @@ from .compiler.errors import UnibrowseError
 from .compiler.planning.needs import model_needs
 from .compiler.planning.plan import Plan
 from .runner import to_completion
-from .runtime.operators.loading import users_operators
-from .runtime.questions.domains import find_domains
+from .runtime.operators.users.loading import users_operators
+from .runtime.questions.streaming.domains import find_domains
 from .runtime.services import Services, open_services
-from .runtime.web.schemas import schemas_for
+from .runtime.tools.schemas import schemas_for
 from .runtime.world.opening import input_hashes, world_of
 from .runtime.world.readers.inputs import input_files
 

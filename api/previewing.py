@@ -20,8 +20,8 @@ from .compiler.spec import Spec
 from .runner import run
 from .runtime.job import OnProgress
 from .runtime.operators.operator import Operator
-from .runtime.records import DEFAULT_STORE, measures
 from .runtime.results import Results, ShortCount
+from .runtime.storage.records import DEFAULT_STORE, measures
 
 FOLDER = "previews"
 _FIRST, _MOST, _MOST_SHARE = 10, 320, 0.02

@@ -18,9 +18,9 @@ from .runtime.execution.crew import Launcher
 from .runtime.execution.processes import Processes
 from .runtime.job import Job, OnProgress
 from .runtime.measuring.remembering import remember
-from .runtime.operators.loading import users_operators
 from .runtime.operators.operator import Operator, Stage
 from .runtime.operators.questions import Questions
+from .runtime.operators.users.loading import users_operators
 from .runtime.output import FORMAT_VERSION, SUMMARY, Output
 from .runtime.report.page import write_report
 from .runtime.results import Results, ShortCount

@@ -18,7 +18,7 @@ from .runtime.operators.selection import select
 from .runtime.questions.question import Question
 from .runtime.services import Services
 from .runtime.spool import Spool
-from .runtime.web.schemas import schemas_for
+from .runtime.tools.schemas import schemas_for
 
 if TYPE_CHECKING:
     from .trainers.training import Training

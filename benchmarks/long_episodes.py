@@ -28,12 +28,12 @@ from unibrowse.compiler.sections.agent import EpisodesSpec, ModelSpec
 from unibrowse.runtime.agent.endpoint_policy import EndpointPolicy
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task
-from unibrowse.runtime.calls import Calls
+from unibrowse.runtime.calling.calls import Calls
 from unibrowse.runtime.models.registry import Models
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.tasks import for_each
-from unibrowse.runtime.web.reply import Reply
-from unibrowse.runtime.web.schemas import SCHEMAS
+from unibrowse.runtime.tools.reply import Reply
+from unibrowse.runtime.tools.schemas import SCHEMAS
 
 TURNS, TURNS_PER_PICTURE, CONCURRENCY = 50, 10, 64
 PAGE = "The page goes on about rivers and peaks. " * 60

@@ -26,18 +26,18 @@ import yaml
 from unibrowse.compiler.sections.questions import WHOLE_WORLD, QuestionsSpec
 from unibrowse.compiler.sections.world import WorldSpec
 from unibrowse.compiler.spec import Spec
-from unibrowse.runtime.questions.census import census_of
 from unibrowse.runtime.questions.chain import Chain, Clue, Layer
 from unibrowse.runtime.questions.composing import Composer
-from unibrowse.runtime.questions.domains import Domain
-from unibrowse.runtime.questions.hardness import Hardness
 from unibrowse.runtime.questions.nouns import Nouns
 from unibrowse.runtime.questions.options import Options
+from unibrowse.runtime.questions.planning.census import census_of
 from unibrowse.runtime.questions.preferences import STRICT
-from unibrowse.runtime.questions.prover import Prover
+from unibrowse.runtime.questions.proving.hardness import Hardness
+from unibrowse.runtime.questions.proving.prover import Prover
+from unibrowse.runtime.questions.proving.sturdiness import Sturdiness
 from unibrowse.runtime.questions.question import Question
-from unibrowse.runtime.questions.stream import Stream
-from unibrowse.runtime.questions.sturdiness import Sturdiness
+from unibrowse.runtime.questions.streaming.domains import Domain
+from unibrowse.runtime.questions.streaming.stream import Stream
 from unibrowse.runtime.world.indexing import build_index
 from unibrowse.runtime.world.readers import read_world
 from unibrowse.runtime.world.world import World

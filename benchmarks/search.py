@@ -19,7 +19,7 @@ from unibrowse.compiler.errors import Problem
 from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.compiler.sections.world import WorldSpec
 from unibrowse.runtime.agent.solver.replies import parsed
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.web import titles
 from unibrowse.runtime.web.opening import open_toolbox, open_web
 from unibrowse.runtime.world.indexing import build_index

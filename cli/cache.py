@@ -13,12 +13,12 @@ from ..compiler.errors import BadInput, Problem, UnibrowseError
 from ..compiler.load import DEFAULT_SPEC
 from ..compiler.planning.plan import Plan
 from ..compiler.tables import table
-from ..runtime.records import DEFAULT_STORE, keys_file, measure_files
+from ..runtime.storage.records import DEFAULT_STORE, keys_file, measure_files
 from .options import Overrides, SpecPath, StoreFolder
 
 if TYPE_CHECKING:
-    from ..runtime.pruning import Sizes
-    from ..runtime.store import Store
+    from ..runtime.storage.pruning import Sizes
+    from ..runtime.storage.store import Store
 
 cache = typer.Typer(help="Show the store, prune it, or pack a run's calls for a colleague.")
 
@@ -27,7 +27,7 @@ cache = typer.Typer(help="Show the store, prune it, or pack a run's calls for a 
 def _sizes(context: typer.Context, store: StoreFolder = None) -> None:
     context.obj = store
     if context.invoked_subcommand is None:
-        from ..runtime.pruning import sizes
+        from ..runtime.storage.pruning import sizes
 
         with closing(_existing(store)) as opened:
             print(f"The store in {opened.folder}:\n\n{_table(sizes(opened))}")
@@ -47,7 +47,7 @@ def prune(
 ) -> None:
     """Remove what can be made again for free. That is scripted episodes, and stale indexes, streams and checkpoints."""
     from ..caching import keys_used
-    from ..runtime.pruning import Pruner
+    from ..runtime.storage.pruning import Pruner
 
     if keep and not paid:
         raise BadInput(Problem("--keep goes with --paid", hint="without that, every paid call is kept"))
@@ -114,7 +114,7 @@ def unpack(
 
 
 def _existing(folder: Path | None) -> "Store":
-    from ..runtime.store import Store
+    from ..runtime.storage.store import Store
 
     folder = folder or Path(DEFAULT_STORE)
     if not (folder / "calls.sqlite").is_file():

@@ -11,7 +11,7 @@ from ..compiler.errors import BadInput, Problem
 from ..compiler.load import DEFAULT_SPEC, LoadedSpec, load
 from ..compiler.secrets import quoted
 from ..compiler.sections.web import WebKind
-from ..runtime.web.address import DEFAULT_PORT
+from ..runtime.tools.address import DEFAULT_PORT
 from .options import Overrides, SpecPath, StoreFolder
 
 
@@ -40,7 +40,7 @@ def serve(
 
 async def _serve(source: LoadedSpec, kind: WebKind, store: Path | None, port: int) -> None:
     from ..runtime.services import open_services
-    from ..runtime.web import serving
+    from ..runtime.tools import serving
     from ..runtime.web.webs import Webs
     from ..runtime.world.opening import input_hashes, world_of
 

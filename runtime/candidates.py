@@ -9,8 +9,8 @@ from ..compiler.planning.plan import digest
 from ..compiler.sections.questions import WHOLE_WORLD
 from .job import Job
 from .questions.question import Question
-from .questions.slots import KeptSlots, Quota, Slot
-from .questions.splitting import Splitter
+from .questions.streaming.slots import KeptSlots, Quota, Slot
+from .questions.streaming.splitting import Splitter
 
 Numbered = tuple[int, Question]
 """A candidate with its place in the stream."""
@@ -87,8 +87,8 @@ class Candidates:
 
     def _walked(self) -> Iterable[Slot]:
         from .exploring.seeding import walked_part
-        from .questions.domains import find_domains
-        from .questions.stream import Stream
+        from .questions.streaming.domains import find_domains
+        from .questions.streaming.stream import Stream
 
         job = self._job
         return Stream(job.world, walked_part(job.spec), find_domains(job.world, job.plan.source))

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from .candidates import Candidates, Numbered
 from .lanes import Lane, fill
 from .questions.question import Question
-from .questions.slots import Quota
+from .questions.streaming.slots import Quota
 
 
 class Intake:

@@ -13,7 +13,7 @@ from ..compiler.sections.marks import SCRIPTED
 from ..compiler.spec import Spec
 from .agent.endpoint_policy import EndpointPolicy
 from .agent.policy import Policy
-from .calls import Calls, charged_to
+from .calling.calls import Calls, charged_to
 from .execution.bench import Bench
 from .execution.crew import Launcher
 from .execution.processes import Processes
@@ -21,7 +21,7 @@ from .execution.workers import Workers
 from .output import Output
 from .services import Services
 from .spool import Spool
-from .store import Store
+from .storage.store import Store
 from .versions import code_hash
 from .web.webs import Webs
 from .world.world import World

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from ..compiler.errors import Problem, UnibrowseError
 from ..compiler.load import LoadedSpec
-from .asking import Asker
-from .calls import Calls
+from .calling.asking import Asker
+from .calling.calls import Calls
+from .calling.streaks import Streaks
 from .live.http import Http
 from .models.registry import Models
-from .records import DEFAULT_STORE
-from .store import Store
-from .streaks import Streaks
+from .storage.records import DEFAULT_STORE
+from .storage.store import Store
 
 CONTACT_VARIABLE = "UNIBROWSE_CONTACT"
 MAKE_ROOM = "if the disk is full, make room, and run again to resume"

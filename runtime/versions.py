@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import compiler
 from ..compiler.planning.plan import digest
-from .store import Store
+from .storage.store import Store
 
 
 @cache

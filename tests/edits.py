@@ -7,9 +7,9 @@ from dataclasses import replace
 from worlds import company_facts
 
 import unibrowse
-from unibrowse.runtime.questions.editing import Attribute, Editor
+from unibrowse.runtime.questions.edits.editing import Attribute, Editor
 from unibrowse.runtime.questions.question import Source
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.world.opening import input_hashes, open_world
 
 PETS = ("ferrets", "parrots", "goats", "bees", "carp", "geese", "llamas")

@@ -9,7 +9,7 @@ import pytest
 from worlds import company_facts, write_flags, write_table
 
 from unibrowse.runtime.messages import content
-from unibrowse.runtime.web.schemas import SCHEMAS
+from unibrowse.runtime.tools.schemas import SCHEMAS
 
 NEEDS_TORCH = [
     pytest.mark.real_model,

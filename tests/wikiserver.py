@@ -18,7 +18,7 @@ from worlds import write_spec
 
 import unibrowse
 from unibrowse.runtime.questions.options import Options
-from unibrowse.runtime.questions.sparql import clue_pattern
+from unibrowse.runtime.questions.proving.sparql import clue_pattern
 from unibrowse.runtime.services import open_services
 from unibrowse.runtime.world.opening import world_of
 

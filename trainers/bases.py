@@ -10,7 +10,7 @@ from ..compiler.planning.plan import digest
 from ..compiler.secrets import quoted
 from ..compiler.sections.train import TrainSpec
 from ..runtime.services import Services
-from ..runtime.store import Store, key_of
+from ..runtime.storage.store import Store, key_of
 from .configs import ModelConfig
 
 _KINDS = (".json", ".safetensors", ".jinja", ".txt", ".model")

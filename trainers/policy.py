@@ -9,7 +9,7 @@ import orjson
 from ..runtime.agent.policy import ContextFull, Task, Turn
 from ..runtime.messages import Message
 from ..runtime.seeds import random_for
-from ..runtime.store import Store, key_of
+from ..runtime.storage.store import Store, key_of
 from .speech import Schemas
 from .transcript import Transcript
 

@@ -12,7 +12,7 @@ from ..compiler.secrets import quoted
 from ..compiler.sections.train import TINY, TrainSpec
 from ..compiler.spec import Spec
 from ..runtime.services import Services
-from ..runtime.store import Store, key_of
+from ..runtime.storage.store import Store, key_of
 from .bases import base_folder, hash_of_model
 from .configs import ModelConfig
 from .processes import visible_gpus

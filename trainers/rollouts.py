@@ -18,7 +18,7 @@ from ..runtime.agent.policy import Outage, Task
 from ..runtime.messages import picture_name, text_of
 from ..runtime.seeds import random_for
 from ..runtime.tasks import for_each
-from ..runtime.web.reply import Reply
+from ..runtime.tools.reply import Reply
 from .link import Link
 from .order import Order
 from .policy import LocalPlayer, Manner

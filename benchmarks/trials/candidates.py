@@ -11,14 +11,14 @@ from typing import Any
 
 from common import Trial, context_for, report
 
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 from unibrowse.runtime.job import Job
 from unibrowse.runtime.operators.operator import Reject, Stage
 from unibrowse.runtime.operators.pictures import ShowPicture
 from unibrowse.runtime.operators.pipeline import verdict_of
-from unibrowse.runtime.questions.domains import find_domains
 from unibrowse.runtime.questions.question import Question
-from unibrowse.runtime.questions.stream import Stream
+from unibrowse.runtime.questions.streaming.domains import find_domains
+from unibrowse.runtime.questions.streaming.stream import Stream
 
 WORDING_CALLS = 2
 _SLOTS = 600

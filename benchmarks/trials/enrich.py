@@ -15,7 +15,7 @@ from typing import Any
 
 from common import MODEL, Trial, from_arguments, report
 
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 from unibrowse.runtime.enrichment.attributes import Attribute, agreed
 from unibrowse.runtime.enrichment.claims import claims_of
 from unibrowse.runtime.enrichment.profile import Profile

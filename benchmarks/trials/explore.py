@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from common import MODEL, Trial, context_for, from_arguments, report
 
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 from unibrowse.runtime.exploring.draft import Draft, Fact, faults_of
 from unibrowse.runtime.exploring.rewriting import Rewriter
 from unibrowse.runtime.exploring.seeding import SeededSlots

@@ -7,7 +7,7 @@ from common import MODEL, Trial, from_arguments, report
 
 from unibrowse.runtime.agent.answers import matches
 from unibrowse.runtime.agent.judging import is_right
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 
 COUNTRY, CITY = "Which country fits the clues?", "Which city fits the clues?"
 COLOUR = "What colour is the top band of the flag of country B?"

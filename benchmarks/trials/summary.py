@@ -11,7 +11,7 @@ from typing import NamedTuple
 from common import MODEL, Trial, from_arguments, report
 
 from unibrowse.compiler.sections.live import SummarySpec
-from unibrowse.runtime.asking import Asker, NoAnswer
+from unibrowse.runtime.calling.asking import Asker, NoAnswer
 from unibrowse.runtime.live.extraction import read_html
 from unibrowse.runtime.live.summary import Summary, summarise
 from unibrowse.runtime.services import open_services

@@ -7,7 +7,7 @@ from dataclasses import replace
 from candidates import Bill, candidates, paintings, rate
 from common import MODEL, Trial, context_for, from_arguments, report
 
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 from unibrowse.runtime.checking.graph import target_of
 from unibrowse.runtime.checking.ideas import Idea
 from unibrowse.runtime.checking.seeing import FAULTS, UNSEEN, Seer

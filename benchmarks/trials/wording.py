@@ -11,13 +11,13 @@ from typing import TypeVar
 from common import MODEL, Trial, context_for, from_arguments, report
 
 from unibrowse import Question
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 from unibrowse.runtime.job import Job
 from unibrowse.runtime.operators.wording import Word
 from unibrowse.runtime.questions.chain import Proposal
-from unibrowse.runtime.questions.editing import Attribute, Editor
+from unibrowse.runtime.questions.edits.editing import Attribute, Editor
+from unibrowse.runtime.questions.edits.near_misses import NearMisses
 from unibrowse.runtime.questions.grammar import sentence, spell_range
-from unibrowse.runtime.questions.near_misses import NearMisses
 from unibrowse.runtime.questions.question import WordedClue
 from unibrowse.runtime.questions.ranges import ranges_around
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..asking import NoAnswer
+from ..calling.asking import NoAnswer
 from ..messages import text_of
 from ..questions.question import Question
 from ..services import Services

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from ...compiler.sections.agent import Limits
 from ..messages import BYTES_PER_TOKEN, content, estimated_tokens
-from ..web.reply import Reply
+from ..tools.reply import Reply
 from .episode import Ending, Episode, Step
 from .policy import ContextFull, Outage, Policy, Task
 from .prompting import opening

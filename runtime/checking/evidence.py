@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from ..agent.answers import matches
 from ..agent.judging import is_right
-from ..asking import in_json
+from ..calling.asking import in_json
 from ..job import Job
 from ..operators.operator import Context, Reject
 from ..questions.question import Question

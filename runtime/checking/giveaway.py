@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from ..agent.answers import normalised, says
-from ..asking import in_json
+from ..calling.asking import in_json
 from ..job import Job
 from ..operators.operator import Context
 from ..questions.question import Question

@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import token_set_ratio
 
 from ..agent.answers import matches, normalised, says
 from ..agent.judging import is_right
-from ..asking import in_json
+from ..calling.asking import in_json
 from ..job import Job
 from ..operators.operator import Context
 from ..questions.question import Question

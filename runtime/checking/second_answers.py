@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from ..agent.answers import matches, normalised, says
 from ..agent.episode import Episode
 from ..agent.judging import answer_of, is_right
-from ..asking import in_json
+from ..calling.asking import in_json
 from ..job import Job
 from ..messages import picture_name, pictures_of, text_of
 from ..questions.question import Question

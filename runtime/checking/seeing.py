@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from ..asking import in_json
+from ..calling.asking import in_json
 from ..operators.operator import Context, Reject
 from .ideas import Idea
 from .subjects import Photo, Subject

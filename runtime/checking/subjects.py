@@ -12,7 +12,7 @@ from ..agent.answers import says
 from ..job import Job
 from ..questions.composing import spell_value
 from ..questions.looks import Looks
-from ..web.showing import Showing
+from ..tools.showing import Showing
 from ..web.terms import terms
 from ..web.web import Web
 

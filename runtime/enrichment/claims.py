@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
-from ..asking import Asker, in_json
+from ..calling.asking import Asker, in_json
 from ..questions.question import Source
 from ..world.catalogue import describe
-from ..world.relation_names import split_words
+from ..world.phrasing.relation_names import split_words
 from .profile import Profile
 from .quotes import holds, is_on_page, words
 from .reading import Reading

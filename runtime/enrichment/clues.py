@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from ..questions import editing
 from ..questions.chain import Stated
 from ..questions.composing import spell_value
+from ..questions.edits import editing
 from ..questions.grammar import spell_range
 from ..questions.ranges import ranges_around
 from ..world.draft import unpack_date

@@ -4,9 +4,9 @@ import asyncio
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from ..asking import NoAnswer
+from ..calling.asking import NoAnswer
+from ..calling.meter import Trails
 from ..job import Job
-from ..meter import Trails
 from ..operators.pipeline import ranked
 from ..questions.nouns import Nouns
 from .attributes import Attribute, agreed

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from ...compiler.sections.enrich import EnrichSpec
 from ..agent.policy import Outage
-from ..asking import NoAnswer
+from ..calling.asking import NoAnswer
+from ..calling.streaks import MOST_IN_A_ROW
 from ..evaluation.likeness import Features
 from ..job import Job
 from ..live.sites import SILENT
 from ..live.web import RealWeb
-from ..streaks import MOST_IN_A_ROW
 from ..web.passages import PASSAGE_CHARS, pieces
 from ..web.web import Hit, Page
 from .documents import Documents

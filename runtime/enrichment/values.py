@@ -6,9 +6,9 @@ from typing import Literal
 
 from ..world.draft import pack_date, unpack_date
 from ..world.english import ARTICLES
+from ..world.phrasing.units import split_unit
 from ..world.readers.dates import parse_date
 from ..world.readers.numbers import parse_number
-from ..world.units import split_unit
 from .quotes import words
 
 Kind = Literal["date", "number", "text"]

@@ -5,7 +5,7 @@ from itertools import chain as joined
 from itertools import islice
 
 from ..questions.chain import Chain, Clue, Layer, Stated
-from ..questions.prover import WITNESSES_TRIED, Prover
+from ..questions.proving.prover import WITNESSES_TRIED, Prover
 from ..world.world import World
 from .attributes import Attribute
 from .clues import fits

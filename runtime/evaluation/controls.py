@@ -12,7 +12,7 @@ from ..agent.loop import play
 from ..agent.policy import Policy, Task
 from ..operators.pipeline import ranked
 from ..questions.question import Question
-from ..web.reply import Reply
+from ..tools.reply import Reply
 
 _TOOLS_ARE_OFF = "Your tools are off. Answer from memory."
 _TURNS = 2

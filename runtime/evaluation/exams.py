@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..messages import IMAGES_FOLDER
 from ..pictures.files import encode, open_picture
 from ..questions.question import Question
-from ..store import Store
+from ..storage.store import Store
 from .benchmarks import Benchmark
 
 _LONGEST_SIDE = 2048

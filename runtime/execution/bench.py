@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..agent.loop import Tools
 from ..messages import picture_name
-from ..store import Store
+from ..storage.store import Store
 from ..world.world import World
 
 

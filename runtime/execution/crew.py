@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
-from ..store import Store
+from ..storage.store import Store
 from .link import Channel, Link
 from .node import files_of
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...compiler.atomic import write_atomically
-from ..store import Store
+from ..storage.store import Store
 from .link import Handler, Link
 
 _CHUNK_BYTES = 4_000_000

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, cast
 import orjson
 
 from ..agent.policy import ContextFull, Outage
-from ..asking import NoAnswer
-from ..calls import CallKind
-from ..operators.fingerprint import fingerprint
+from ..calling.asking import NoAnswer
+from ..calling.calls import CallKind
 from ..operators.operator import Context, Operator, Reject
+from ..operators.users.fingerprint import fingerprint
 from ..questions.question import Question
 from ..services import Services
 from .crew import Hand

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..agent.loop import Tools
-from ..web.reply import Reply
+from ..tools.reply import Reply
 from .bench import Bench
 from .work import Work
 from .workers import Workers

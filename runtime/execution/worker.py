@@ -68,8 +68,8 @@ class Worker:
 
         @cache
         def tools() -> Tools:
+            from ..tools.tools import Toolbox
             from ..web.local import LocalWeb
-            from ..web.tools import Toolbox
 
             assert web
             return Toolbox(LocalWeb(world, web), store, setup.web_spec)

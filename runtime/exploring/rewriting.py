@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..asking import NoAnswer, in_json
+from ..calling.asking import NoAnswer, in_json
 from ..checking.evidence import FROM_EVIDENCE, evidence_fault
 from ..job import Job
 from ..operators.operator import Context, Reject

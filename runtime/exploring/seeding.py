@@ -13,9 +13,9 @@ from ...compiler.sections.fields import Mode
 from ...compiler.sections.questions import WHOLE_WORLD
 from ...compiler.spec import Spec
 from ..job import Job
-from ..questions.domains import find_domains
 from ..questions.question import Question
-from ..questions.slots import EXPLORED, Quota, Slot
+from ..questions.streaming.domains import find_domains
+from ..questions.streaming.slots import EXPLORED, Quota, Slot
 from ..seeds import random_for
 from ..world.arrays import Array
 from ..world.world import World

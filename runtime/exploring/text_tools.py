@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..agent.loop import Tools
-from ..web.reply import Reply
+from ..tools.reply import Reply
 
 _NAMES = ("search", "browse")
 _NO_SUCH_TOOL = Reply(f"Error: the tools are {' and '.join(_NAMES)}.", is_error=True)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import yaml
 
 from ..output import Row
-from ..web.address import DEFAULT_PORT, address
+from ..tools.address import DEFAULT_PORT, address
 from .card import card
 from .data import ExportData, has_pictures
 from .folder import Folder

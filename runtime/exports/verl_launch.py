@@ -1,7 +1,7 @@
 """The scripts that start verl. They hold nothing that a user wrote, and find their files wherever they are moved."""
 
 from ..agent.loop import MOST_CALLS_PER_TURN
-from ..web.address import DEFAULT_PORT, address
+from ..tools.address import DEFAULT_PORT, address
 from .data import ExportData
 
 PACKAGE = "unibrowse_verl"

@@ -11,7 +11,7 @@ from ...compiler.sections.live import Engine as EngineName
 from ...compiler.sections.live import LiveSpec, ServiceSpec
 from ...compiler.spec import Spec
 from ..models.server import key_in
-from ..store import Store
+from ..storage.store import Store
 from .addresses import canonical
 from .engines import Engine, Searxng, Serper, Wikipedia
 from .guard import Forbidden, entry_for, host_and_port, numbers_of

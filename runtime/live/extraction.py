@@ -20,7 +20,7 @@ from w3lib.html import get_meta_refresh
 
 from ..pictures.build import LONGEST_SIDE
 from ..pictures.files import PictureError, encode, open_picture
-from ..store import Store
+from ..storage.store import Store
 from ..web.passages import passages
 from .addresses import canonical
 from .records import Anchor, Visit, failed, moved

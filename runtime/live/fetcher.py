@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from ...compiler.sections.live import LiveSpec, ServiceSpec
 from ..agent.policy import Outage
-from ..calls import Billed
+from ..calling.calls import Billed
 from ..models.budget import Bill
 from ..services import Services
-from ..store import key_of
+from ..storage.store import key_of
 from .addresses import canonical
 from .backends import Backends
 from .guard import host_and_port, is_listed

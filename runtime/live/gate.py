@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from ..calls import Calls
+from ..calling.calls import Calls
 
 
 class Gate:

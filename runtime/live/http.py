@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from ..calls import Calls
+from ..calling.calls import Calls
 from .exchange import NoConnection, NoReply, Request, Response, TooLarge
 from .gate import Gate
 from .guard import Forbidden, numbers_of
@@ -43,7 +43,7 @@ class Http:
         """To an address that the spec gives, which is trusted. It goes through the environment's proxy, if any."""
         import httpx2
 
-        from ..proxies import proxy_for
+        from ..calling.proxies import proxy_for
 
         url = httpx2.URL(request.url)
         built = httpx2.Request(

@@ -7,7 +7,7 @@ from PIL import Image
 
 from ...compiler.errors import UnibrowseError
 from ..agent.policy import Outage
-from ..calls import Calls
+from ..calling.calls import Calls
 from ..pictures.files import encode_jpeg
 from ..services import Services
 from .backends import Backends, tools_used

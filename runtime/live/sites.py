@@ -12,7 +12,7 @@ from protego import Protego
 from ...compiler.sections.live import LiveSpec
 from ..agent.policy import Outage
 from ..models.outcomes import retry_seconds
-from ..store import Store
+from ..storage.store import Store
 from .addresses import canonical
 from .exchange import NoReply, Response, TooLarge, follow
 from .gate import Gate

@@ -15,7 +15,7 @@ from ...compiler.errors import BadInput, Problem
 from ..models.outcomes import field
 from ..output import Output, json_lines
 from ..pictures.files import PictureError, open_picture
-from ..store import Store, key_of
+from ..storage.store import Store, key_of
 from .addresses import Blocklist
 from .records import RECORD, Record, Search, Visit
 

@@ -5,7 +5,7 @@ import asyncio
 from pydantic import BaseModel
 
 from ...compiler.sections.live import SummarySpec
-from ..asking import Asker, in_json
+from ..calling.asking import Asker, in_json
 from ..web.passages import passage_scores, term_line
 from ..web.terms import telling, terms
 from ..web.web import Page

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from ...compiler.sections.web import WebSpec
-from ..asking import NoAnswer
-from ..meter import Trails
-from ..store import Store
+from ..calling.asking import NoAnswer
+from ..calling.meter import Trails
+from ..storage.store import Store
+from ..tools.reply import Reply
+from ..tools.tools import Toolbox
 from ..web.layout import inline, linked, quoted
-from ..web.reply import Reply
-from ..web.tools import Toolbox
 from ..web.web import Page
 from .summary import Summary
 from .web import RealWeb

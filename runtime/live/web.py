@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
-from ..meter import Trails
-from ..store import Store
+from ..calling.meter import Trails
+from ..storage.store import Store
 from ..web.paths import ROOT
 from ..web.web import Hit, Link, Page, PictureHit
 from .addresses import Blocklist, canonical

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from ...compiler.cost.fingerprints import counts_of, fingerprints
 from ...compiler.cost.measures import BY_THE_ENTITY, LOOKAHEAD, Measure, decider_of
 from ..job import Job
-from ..questions.slots import Quota
-from ..records import keep_keys, keep_measure
+from ..questions.streaming.slots import Quota
+from ..storage.records import keep_keys, keep_measure
 from .sample import Sample
 from .tallies import Tallies
 

@@ -7,7 +7,7 @@ from statistics import fmean, variance
 
 from ..candidates import Candidates
 from ..questions.question import Question
-from ..questions.slots import Quota
+from ..questions.streaming.slots import Quota
 
 
 def variance_within(modes: Collection[list[int]]) -> float:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ...compiler.cost.measures import BY_THE_ENTITY, SIEVES, Tally, payee_of
+from ..calling.meter import Account
 from ..job import Job
-from ..meter import Account
 from .entities import Entities
 from .sample import Sample, variance_within
 

@@ -9,7 +9,7 @@ from ssl import SSLContext
 import aiohttp
 from yarl import URL
 
-from ..proxies import proxy_for
+from ..calling.proxies import proxy_for
 from .outcomes import Answer, Failure, Kind, outcome, tidy
 
 _CONNECT_SECONDS = 10

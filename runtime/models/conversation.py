@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ..messages import BYTES_PER_TOKEN, Message, estimated_tokens, pictures_of, text_of
-from ..store import Store
+from ..storage.store import Store
 
 
 class Shape(NamedTuple):

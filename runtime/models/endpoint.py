@@ -11,9 +11,9 @@ import orjson
 from ...compiler.errors import UnibrowseError
 from ...compiler.sections.agent import ModelSpec
 from ..agent.policy import ContextFull, Outage
-from ..calls import Billed, Calls
+from ..calling.calls import Billed, Calls
 from ..messages import Message, content
-from ..store import Store, key_of
+from ..storage.store import Store, key_of
 from .answers import assistant_message, token_count
 from .billing import Tariff
 from .budget import Bill

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from ..calls import Calls
+from ..calling.calls import Calls
 from .conversation import Shape
 
 REFUSALS_AT_START = 10

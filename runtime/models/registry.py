@@ -8,8 +8,8 @@ from typing import Self
 from ...compiler.errors import BadInput, Problem, UnibrowseError
 from ...compiler.hints import did_you_mean
 from ...compiler.sections.agent import ModelSpec
-from ..calls import Calls
-from ..store import Store
+from ..calling.calls import Calls
+from ..storage.store import Store
 from .endpoint import Endpoint
 from .server import Server
 

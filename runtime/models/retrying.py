@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import count
 
 from ..agent.policy import Outage
-from ..calls import Billed, Calls
+from ..calling.calls import Billed, Calls
 from .budget import Bill
 from .outcomes import Answer, Failure, Kind
 from .server import Server

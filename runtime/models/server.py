@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...compiler.errors import BadInput, Problem
 from ...compiler.sections.agent import ModelSpec
-from ..calls import Calls
+from ..calling.calls import Calls
 from .outcomes import Answer, Failure, Kind
 from .window import Window
 

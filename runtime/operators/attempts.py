@@ -21,8 +21,8 @@ from ..execution.work import Work
 from ..job import Job
 from ..messages import IMAGES_FOLDER, pictures_of
 from ..questions.question import Question
-from ..store import key_of
-from ..web.reply import picture_address
+from ..storage.store import key_of
+from ..tools.reply import picture_address
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from ..messages import IMAGES_FOLDER, pictures_of
 from ..output import Row
 from ..questions.question import Question
 from ..spool import Spool
-from ..web.schemas import schemas_for
+from ..tools.schemas import schemas_for
 from .attempts import Attempt, Attempts
 from .operator import Reject
 from .pools import Pool

@@ -11,7 +11,7 @@ from ..enrichment.lookups import Lookups
 from ..enrichment.quotes import words
 from ..enrichment.witnesses import wanting
 from ..job import Job
-from ..questions.editing import Editor
+from ..questions.edits.editing import Editor
 from ..questions.leaks import Stems
 from ..questions.question import Question, Rewrite
 from .operator import Context

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..exploring.rewriting import Rewriter
 from ..job import Job
-from ..questions.editing import Editor
+from ..questions.edits.editing import Editor
 from ..questions.question import Question
 from .enrich import Enrich
 from .operator import Context, Reject, Stage

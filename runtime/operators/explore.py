@@ -10,14 +10,14 @@ from ..agent.endpoint_policy import EndpointPolicy
 from ..agent.episode import Episode
 from ..agent.loop import play
 from ..agent.policy import ContextFull, Outage, Task
-from ..asking import in_json
+from ..calling.asking import in_json
+from ..calling.streaks import Failure, Weight
 from ..exploring.draft import MOST_FACTS, Draft, Fault, faults_of, written
 from ..exploring.examples import example_questions
 from ..exploring.text_tools import TextTools
 from ..job import Job
 from ..messages import Message, said_in, text_of
 from ..questions.question import Question
-from ..streaks import Failure, Weight
 from ..web.web import Page
 from .operator import Context, Reject
 

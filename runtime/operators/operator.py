@@ -10,15 +10,15 @@ from typing import Any, ClassVar, Protocol, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from ..agent.policy import ContextFull, Outage
-from ..asking import NoAnswer
-from ..calls import CallKind
+from ..calling.asking import NoAnswer
+from ..calling.calls import CallKind
 from ..messages import Message
 from ..questions.question import Question
 from ..seeds import random_for
 from ..services import Services
-from ..store import Store
+from ..storage.store import Store
 from ..world.world import World
-from .fingerprint import fingerprint
+from .users.fingerprint import fingerprint
 
 Read = TypeVar("Read")
 

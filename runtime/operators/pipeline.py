@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..asking import NoAnswer
-from ..calls import charged_to
+from ..calling.asking import NoAnswer
+from ..calling.calls import charged_to
+from ..calling.meter import working_on
 from ..execution.portable import Portable
 from ..job import Job
-from ..meter import working_on
 from ..questions.leaks import gives_away
 from ..questions.question import Question
 from .operator import LEAK, Context, Operator, Reject, Stage

@@ -13,8 +13,8 @@ from ..job import Job
 from ..messages import picture_name
 from ..output import json_lines
 from ..questions.question import Question
-from ..questions.shortfall import explained, shortfalls
-from ..questions.slots import EXPLORED, Quota
+from ..questions.streaming.shortfall import explained, shortfalls
+from ..questions.streaming.slots import EXPLORED, Quota
 from .operator import Reject, Stage
 from .pipeline import Pipeline, ranked, rejection
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...compiler.sections.questions import ASKS_ABOUT_PICTURE
 from ...compiler.sections.verify import SCREENED_AT_ONCE
-from ..asking import NoAnswer
+from ..calling.asking import NoAnswer
 from ..checking.giveaway import originals_of
 from ..checking.guessing import CLOSED_BOOK, Guesser
 from ..job import Job

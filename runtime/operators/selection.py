@@ -8,7 +8,7 @@ from ...compiler.conditions.expressions import evaluate, parse
 from ...compiler.sections.agent import RolloutsSpec, SelectSpec
 from ...compiler.sections.marks import SCRIPTED
 from ..agent.exploration import exploration_degree
-from ..asking import NoAnswer
+from ..calling.asking import NoAnswer
 from ..checking.second_answers import NO_SECOND_ANSWER, second_answer, wrong_answers
 from ..job import Job
 from ..output import Row

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from itertools import repeat
 
+from ..calling.meter import working_on
 from ..job import Job
 from ..lanes import Lane, fill
-from ..meter import working_on
 from ..output import Row
 from ..questions.question import Question
 from ..spool import Spool

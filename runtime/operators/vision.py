@@ -16,12 +16,12 @@ from ..checking.subjects import Photo, Subjects
 from ..job import Job
 from ..pictures.kinds import is_one_of_many, is_work
 from ..questions.chain import Proposal
-from ..questions.editing import Editor
+from ..questions.edits.editing import Editor
 from ..questions.looks import Looks
 from ..questions.nouns import Nouns
 from ..questions.preferences import STRICT
 from ..questions.question import Question
-from ..questions.variety import Spread
+from ..questions.walking.variety import Spread
 from .operator import Context, Reject
 
 

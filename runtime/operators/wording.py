@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from ..asking import in_json
+from ..calling.asking import in_json
 from ..job import Job
+from ..questions.edits.near_misses import NearMisses
 from ..questions.leaks import gives_away
-from ..questions.near_misses import NearMisses
 from ..questions.question import Question
 from ..world.accents import fold
 from .operator import LEAK, Context, Reject

@@ -1,1 +1,1 @@
-"""The layered walk, its proof and its wording."""
+"""Proven questions: a chain of clues, its words, and the row that it becomes."""

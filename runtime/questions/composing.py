@@ -9,11 +9,11 @@ from ..pictures.attributes import COLOUR_ALIASES
 from ..world.draft import unpack_date
 from ..world.english import indefinite
 from ..world.world import World
-from . import sparql
 from .chain import Chain, Clue, Proposal, Sight, all_layers, descriptions
 from .grammar import Wording, sentence, word
 from .leaks import mentions
 from .nouns import Nouns
+from .proving import sparql
 from .question import EVIDENCE_FOLDER, Evidence, Question, Source, WordedClue
 
 CHECKS = ("unique", "no_shortcut", "searchable", "no_leak")

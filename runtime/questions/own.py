@@ -14,7 +14,7 @@ from ...compiler.spec import Spec
 from ..evaluation.cells import BadCell, located, pictures, texts
 from ..messages import IMAGES_FOLDER
 from ..seeds import random_for
-from ..store import Store, key_of
+from ..storage.store import Store, key_of
 from ..world.readers.files import Problems
 from ..world.readers.tables import heading, read_records
 from .question import Question

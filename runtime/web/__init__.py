@@ -1,1 +1,1 @@
-"""The web that agents browse, and the tools that they do it with."""
+"""What a web is, and the local one that is made from a world."""

@@ -6,10 +6,10 @@ from pathlib import Path
 from ...compiler.planning.plan import digest
 from ...compiler.sections.web import WebSpec
 from ..questions import nouns
-from ..store import Store
+from ..storage.store import Store
+from ..tools.tools import Toolbox
 from ..world.world import World
 from .local import LocalWeb
-from .tools import Toolbox
 
 
 def open_web(world: World, store: Store) -> LocalWeb:

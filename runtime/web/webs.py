@@ -58,7 +58,7 @@ class Webs:
 
     @cached_property
     def _local_toolbox(self) -> "Tools":
-        from .tools import Toolbox
+        from ..tools.tools import Toolbox
 
         return Toolbox(self._local, self._services.store, self._spec)
 

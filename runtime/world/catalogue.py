@@ -12,10 +12,10 @@ import yaml
 
 from ...compiler.sections.world import RelationSpec
 from .english import ARTICLES, PREPOSITIONS
-from .link_phrases import link_phrases, role
-from .relation_names import split_words
-from .units import split_unit
-from .value_phrases import date_phrase, number_phrase
+from .phrasing.link_phrases import link_phrases, role
+from .phrasing.relation_names import split_words
+from .phrasing.units import split_unit
+from .phrasing.value_phrases import date_phrase, number_phrase
 
 Kind = Literal["link", "number", "date"]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...compiler.load import LoadedSpec
 from ...compiler.planning.plan import digest
 from ..services import Services
-from ..store import Store
+from ..storage.store import Store
 from .atlas import PACKAGES, read_atlas
 from .draft import Draft
 from .readers import read_world

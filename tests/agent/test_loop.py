@@ -15,7 +15,7 @@ from unibrowse.runtime.agent.policy import ContextFull, Outage, Task, Turn
 from unibrowse.runtime.agent.review import review
 from unibrowse.runtime.agent.solver.policy import ScriptedPolicy
 from unibrowse.runtime.messages import pictures_of
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.web.opening import open_toolbox
 from unibrowse.runtime.world.opening import input_hashes, open_world
 

@@ -14,7 +14,7 @@ from worlds import company_facts, output_bytes, run, write_spec, write_table
 
 import unibrowse
 from unibrowse.compiler.errors import BadInput, UnibrowseError
-from unibrowse.runtime.asking import NoAnswer
+from unibrowse.runtime.calling.asking import NoAnswer
 from unibrowse.runtime.job import Job
 from unibrowse.runtime.output import Output
 from unibrowse.runtime.services import open_services

@@ -9,8 +9,8 @@ import pytest
 from exports.samples import flag_bytes
 from PIL import Image
 
-from unibrowse.runtime.web.schemas import SCHEMAS
-from unibrowse.runtime.web.serving import MOST_CALL_BYTES, MOST_PICTURE_BYTES
+from unibrowse.runtime.tools.schemas import SCHEMAS
+from unibrowse.runtime.tools.serving import MOST_CALL_BYTES, MOST_PICTURE_BYTES
 
 
 def ask(server, path, body=None, **headers):

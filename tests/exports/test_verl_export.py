@@ -20,7 +20,7 @@ from exports.samples import PICTURES, PLAIN, flag_bytes, question
 from pydantic import BaseModel, create_model
 
 from unibrowse.runtime.exports.verl_reward import compute_score
-from unibrowse.runtime.web.schemas import SCHEMAS
+from unibrowse.runtime.tools.schemas import SCHEMAS
 
 
 class BaseTool:

@@ -17,7 +17,7 @@ from unibrowse.runtime.live.exchange import Response as Received
 from unibrowse.runtime.live.mediawiki import read_reply
 from unibrowse.runtime.live.probes import probes
 from unibrowse.runtime.models.outcomes import Kind
-from unibrowse.runtime.web.serving import application
+from unibrowse.runtime.tools.serving import application
 from unibrowse.runtime.web.webs import Webs
 
 ENGINES = ("serper", "searxng", "wikipedia")

@@ -7,7 +7,7 @@ import pytest
 from worlds import output_bytes, write_spec
 
 import unibrowse
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 
 CALL = f"{'ab' * 32}\tmodel\t{{}}\n"
 SOUND = {"format": "unibrowse pack 1\n", "calls.tsv": CALL}

@@ -6,9 +6,9 @@ from standin import StandIn
 
 from unibrowse.compiler.sections.agent import BudgetSpec, ModelSpec
 from unibrowse.runtime.agent.policy import ContextFull, Outage
-from unibrowse.runtime.calls import Calls
+from unibrowse.runtime.calling.calls import Calls
 from unibrowse.runtime.models.registry import Models
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.tasks import for_each
 
 

@@ -8,8 +8,8 @@ import pytest
 from standin import text
 
 from unibrowse.compiler.errors import UnibrowseError
-from unibrowse.runtime.asking import Asker, NoAnswer
-from unibrowse.runtime.streaks import Streaks
+from unibrowse.runtime.calling.asking import Asker, NoAnswer
+from unibrowse.runtime.calling.streaks import Streaks
 from unibrowse.runtime.tasks import for_each
 
 

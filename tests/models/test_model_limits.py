@@ -9,7 +9,7 @@ import time
 import pytest
 from standin import error, in_turn, text
 
-from unibrowse.runtime.calls import Billed
+from unibrowse.runtime.calling.calls import Billed
 from unibrowse.runtime.models.budget import Bill, BudgetSpent
 from unibrowse.runtime.models.window import Window
 from unibrowse.runtime.tasks import for_each

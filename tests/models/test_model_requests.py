@@ -19,7 +19,7 @@ from unibrowse.runtime.agent.policy import Task
 from unibrowse.runtime.messages import pictures_of
 from unibrowse.runtime.models.answers import assistant_message
 from unibrowse.runtime.models.endpoint import Completion
-from unibrowse.runtime.web.reply import Reply
+from unibrowse.runtime.tools.reply import Reply
 
 SCHEMAS = [{"type": "function", "function": {"name": "look", "parameters": {"type": "object"}}}]
 

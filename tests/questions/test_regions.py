@@ -7,7 +7,8 @@ from oracle import Oracle
 from worlds import geo_world, run
 
 import unibrowse
-from unibrowse.runtime.questions import regions, terrain
+from unibrowse.runtime.questions.planning import regions
+from unibrowse.runtime.questions.streaming import terrain
 from unibrowse.runtime.world import sets
 
 MODES = {"text": 0.7, "image_to_text": 0.3}

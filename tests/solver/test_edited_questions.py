@@ -18,11 +18,11 @@ from unibrowse.runtime.agent.review import review
 from unibrowse.runtime.agent.solver.policy import ScriptedPolicy
 from unibrowse.runtime.messages import content, text_of
 from unibrowse.runtime.questions.chain import Proposal
-from unibrowse.runtime.questions.editing import Attribute
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.questions.edits.editing import Attribute
+from unibrowse.runtime.storage.store import Store
+from unibrowse.runtime.tools.tools import Toolbox
 from unibrowse.runtime.web.opening import open_web
 from unibrowse.runtime.web.paths import ROOT
-from unibrowse.runtime.web.tools import Toolbox
 
 
 def moved_in(name):

@@ -18,9 +18,9 @@ from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task
 from unibrowse.runtime.agent.solver.policy import ScriptedPolicy
 from unibrowse.runtime.messages import pictures_of, text_of
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
+from unibrowse.runtime.tools.tools import Toolbox
 from unibrowse.runtime.web.opening import open_web
-from unibrowse.runtime.web.tools import Toolbox
 from unibrowse.runtime.world.opening import input_hashes, open_world
 
 MODES = dict.fromkeys(("text", "image_to_text", "text_to_image", "image_to_image"), 0.25)

@@ -12,7 +12,7 @@ from unibrowse.runtime.agent.judging import answer_of
 from unibrowse.runtime.agent.loop import play
 from unibrowse.runtime.agent.policy import Task
 from unibrowse.runtime.agent.solver.policy import ScriptedPolicy
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.web.opening import open_toolbox
 
 

@@ -8,7 +8,7 @@ import pytest
 from taught import NEEDS_TORCH, TOOLS, conversation, text_model
 
 from unibrowse.runtime.agent.policy import ContextFull, Task
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.trainers.policy import CheckpointPolicy, LocalPlayer, Manner
 
 pytestmark = NEEDS_TORCH

@@ -7,7 +7,7 @@ from PIL import Image
 from unibrowse.compiler.sections.web import WebSpec
 from unibrowse.compiler.sections.world import RelationSpec
 from unibrowse.runtime.pictures.files import encode
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.web.opening import open_toolbox
 from unibrowse.runtime.world.draft import Document, Draft, PictureSource, pack_date
 from unibrowse.runtime.world.indexing import build_index

@@ -2,7 +2,7 @@ import pytest
 from worlds import run
 
 from unibrowse.compiler.sections.web import WebSpec
-from unibrowse.runtime.web.schemas import schemas_for
+from unibrowse.runtime.tools.schemas import schemas_for
 from unibrowse.runtime.web.terms import terms
 
 BARE = {"tools": "search", "brief": True, "results": 1, "excerpt_chars": 100}

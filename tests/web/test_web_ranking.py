@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from unibrowse.compiler.sections.world import RelationSpec
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.web.opening import open_web
 from unibrowse.runtime.web.recent import Recent
 from unibrowse.runtime.world.draft import Draft

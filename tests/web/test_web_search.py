@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from unibrowse.runtime.store import Store
+from unibrowse.runtime.storage.store import Store
 from unibrowse.runtime.web.index import Entry, Index, build_index
 from unibrowse.runtime.web.terms import terms
 

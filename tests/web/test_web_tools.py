@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from unibrowse.runtime.pictures.disguise import disguise
-from unibrowse.runtime.web.schemas import SCHEMAS
+from unibrowse.runtime.tools.schemas import SCHEMAS
 
 ROOT = "https://local.test/"
 

@@ -13,7 +13,7 @@ from worlds import THREE_MODES, cli, output_bytes, run, write_spec
 import unibrowse
 from unibrowse.compiler.errors import BadInput, UnibrowseError
 from unibrowse.compiler.sections.wikidata import WikidataSpec
-from unibrowse.runtime.questions.domains import find_domains
+from unibrowse.runtime.questions.streaming.domains import find_domains
 from unibrowse.runtime.services import open_services
 from unibrowse.runtime.world.wikidata.probes import probes
 

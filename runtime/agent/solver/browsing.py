@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 import orjson
 
+from ...tools.schemas import LONGEST_QUERY, MOST_QUERIES
 from ...web.layout import inline
-from ...web.schemas import LONGEST_QUERY, MOST_QUERIES
 from ...web.web import Link
 from ..loop import MOST_CALLS_PER_TURN
 from .replies import Seen

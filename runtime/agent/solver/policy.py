@@ -9,7 +9,7 @@ import orjson
 from ....compiler.sections.marks import SCRIPTED
 from ...messages import Message, pictures_of, text_of
 from ...seeds import random_for
-from ...store import Store
+from ...storage.store import Store
 from ...web.layout import inline
 from ...web.web import Link
 from ..policy import Task, Turn

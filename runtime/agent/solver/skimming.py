@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from ...questions.question import WordedClue
-from ...web.reading import AND_MORE, LISTED, NONE_LISTED
-from ...web.schemas import LONGEST_QUERY, MOST_QUERIES
+from ...tools.reading import AND_MORE, LISTED, NONE_LISTED
+from ...tools.schemas import LONGEST_QUERY, MOST_QUERIES
 from ...web.values import number_or_year
 from .browsing import Browser, Script, Stuck, call
 from .finding import Topic

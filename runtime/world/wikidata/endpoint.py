@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from ....compiler.errors import UnibrowseError
 from ...agent.policy import Outage
-from ...calls import Billed
+from ...calling.calls import Billed
 from ...live.exchange import Request, Response
 from ...live.http import Http
 from ...live.mediawiki import is_wikimedia

@@ -8,7 +8,7 @@ from itertools import islice
 from ....compiler.errors import BadInput
 from ....compiler.sections.wikidata import CLASSES, WikidataSpec
 from ....compiler.sections.world import RelationSpec
-from ...questions.prover import MOST_LOOKED_UP
+from ...questions.proving.prover import MOST_LOOKED_UP
 from ...services import Services
 from ..catalogue import known_name
 from ..draft import Draft

@@ -1,0 +1,1 @@
+"""Outside calls: each paid once, counted, and watched for nonsense."""

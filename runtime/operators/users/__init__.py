@@ -1,0 +1,1 @@
+"""Loads a user's operators, and tells when their code has changed."""

@@ -1,0 +1,1 @@
+"""Changes to a question that is already proven."""

@@ -1,0 +1,1 @@
+"""What is worked out over a whole region of the graph before any walk."""

@@ -1,0 +1,1 @@
+"""The rules that a chain must meet, and how sturdy and hard it is."""

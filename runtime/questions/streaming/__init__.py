@@ -1,0 +1,1 @@
+"""The free stream of candidates: which mode, domain, depth and split comes next."""

@@ -1,0 +1,1 @@
+"""The store, and what is done to it between runs."""

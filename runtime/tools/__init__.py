@@ -1,0 +1,1 @@
+"""The five tools that an agent calls, over any web."""

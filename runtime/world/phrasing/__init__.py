@@ -1,0 +1,1 @@
+"""English for a relation that only its name describes."""
