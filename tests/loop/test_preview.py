@@ -5,7 +5,7 @@ from outside import outside
 from prompted import by_prompt
 from replies import verify, wording
 from standin import StandIn
-from temperaments import TEMPERAMENTS
+from temperaments import TEMPERAMENTS, Temperament
 from worlds import output_bytes, write_spec, write_table
 
 import unibrowse
@@ -40,21 +40,31 @@ def test_the_default_goes_on_until_the_bill_is_close_and_says_so(tmp_path, worde
     assert "Going on to 40 (150 at most)" in printed and len(model.requests) == 80
 
 
-def test_a_strict_model_is_billed_within_a_quarter_by_the_default_preview(tmp_path, company):
+def previewed_and_run(folder, temperament, **spec):
     replies = verify.REPLIES | wording.REPLIES
     with StandIn(by_prompt(replies)) as model:
         model.replies = replies
-        TEMPERAMENTS["strict"].take_over(model)
-        spec = {"world": company, "models": {"main": {"base_url": model.url, "model": "m"}}}
-        spec |= {step: {"model": "main"} for step in ("verify", "wording")} | {"cold_start": {"agent": "main"}}
-        plan = plan_of(tmp_path, **spec, questions={"count": 160, "depth": 2})
-        places = {"store": tmp_path / "store", "operators": model.operators}
-        made = unibrowse.preview(plan, **places)
-        paid = paid_in(unibrowse.run(plan, out=tmp_path / "out", **places))
-    left = made.bill.total.calls
+        temperament.take_over(model)
+        plan = plan_of(folder, **spec, models={"main": {"base_url": model.url, "model": "m"}})
+        places = {"store": folder / "store", "operators": model.operators}
+        return unibrowse.preview(plan, **places), unibrowse.run(plan, out=folder / "out", **places)
+
+
+def test_a_strict_model_is_billed_within_a_quarter_by_the_default_preview(tmp_path, company):
+    spec = {"world": company, "questions": {"count": 160, "depth": 2}, "cold_start": {"agent": "main"}}
+    spec |= {step: {"model": "main"} for step in ("verify", "wording")}
+    made, results = previewed_and_run(tmp_path, TEMPERAMENTS["strict"], **spec)
+    left, paid = made.bill.total.calls, paid_in(results)
     assert made.most == 80 and 0.75 * left.likely <= left.low <= paid <= left.high <= 1.25 * left.likely
     whole = made.bill.whole * (1 / (made.calls + paid))
     assert 0.75 <= whole.low <= 1 <= whole.high <= 1.25
+
+
+def test_it_does_not_make_the_whole_run_to_meet_a_small_count(tmp_path, company):
+    spec = {"world": company, "questions": {"count": 10, "depth": 2}, "select": {"keep": "pass_rate > 0", "count": 20}}
+    spec |= {"rollouts": {"agent": "main", "per_question": 1}}
+    made, results = previewed_and_run(tmp_path, Temperament(rejects=0, pass_rates=(0.3,), detours=(0,)), **spec)
+    assert made.results.summary["rl"] < 20 == results.summary["rl"]
 
 
 def test_the_entities_to_enrich_are_counted_on_the_stream_ahead(tmp_path):
