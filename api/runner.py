@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import orjson
 
+from .compiler.cost.measures import LOOKAHEAD
 from .compiler.errors import UnibrowseError
 from .compiler.planning.plan import Plan
 from .runtime.execution.crew import Launcher
@@ -139,6 +140,8 @@ async def _steps(job: Job, stages: dict[str, Stage]) -> dict[str, Any]:
         questions = Questions(job, stages)
         with job.timed("questions"):
             await questions.make()
+        if not (job.has(LOOKAHEAD) or any(step and step.count for step in (job.spec.cold_start, job.spec.select))):
+            job.candidates.expect_no_more()
         browsed = await agent_steps(job, questions)
         with job.timed("output"):
             if job.has("graph"):

@@ -28,6 +28,7 @@ class Candidates:
         self.offered = 0
         """The walks taken so far, or the file's rows."""
         self.starved: dict[Quota, str] = {}
+        self._kept: KeptSlots | None = None
         self._slots = self._rows_of(file) if (file := job.spec.questions.file) else self._with_splits(self._stream())
         self._quotas: list[Quota] = []
         """Of every slot drawn so far."""
@@ -52,6 +53,12 @@ class Candidates:
         quota, place = self._places[question.id]
         members = (self.nth(quota, place - place % size + offset) for offset in range(size))
         return [member[1] for member in members if member]
+
+    def expect_no_more(self) -> None:
+        """Makes room for the later steps. More can still be drawn, but slowly."""
+        if self._kept:
+            self._job.world.sets.clear()
+            self._kept.let_go()
 
     def _reaches(self, quota: Quota, place: int) -> bool:
         drawn = self._drawn[quota]
@@ -82,8 +89,8 @@ class Candidates:
         job = self._job
         # The free stream costs no call but most of a run's processor time, so it is kept whole, under its code.
         key = digest([job.plan.step("walk").hash, job.world.folder.name, job.code])[:24]
-        stream = job.ending.enter_context(KeptSlots(job.store.folder / "streams" / f"{key}.jsonl", self._walked))
-        return SeededSlots(job, stream) if job.has("explore") else stream
+        self._kept = job.ending.enter_context(KeptSlots(job.store.folder / "streams" / f"{key}.jsonl", self._walked))
+        return SeededSlots(job, self._kept) if job.has("explore") else self._kept
 
     def _walked(self) -> Iterable[Slot]:
         from .exploring.seeding import walked_part

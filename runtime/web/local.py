@@ -22,7 +22,7 @@ from .web import Hit, Page, PictureHit
 if TYPE_CHECKING:
     from ..pictures.matching import Matcher
 
-_BYTES_OF_PAGES = 100_000_000
+_BYTES_OF_PAGES = 50_000_000
 _LEAST_BYTES_KEPT = 2000
 """A smaller page is quick to make again."""
 

@@ -62,10 +62,13 @@ class SetCaches:
     def set_of(self, sorted_entities: Array) -> Entities:
         self._room -= _EMPTY_SET + min(len(sorted_entities), SMALL)
         if self._room < 0:
-            self._room = _MEMBERS_CACHED
-            for cached in self._caches:
-                cached.cache_clear()
+            self.clear()
         return set_of(sorted_entities)
+
+    def clear(self) -> None:
+        self._room = _MEMBERS_CACHED
+        for cached in self._caches:
+            cached.cache_clear()
 
 
 def common(sets: Iterable[Entities]) -> Iterator[int]:

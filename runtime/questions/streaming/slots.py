@@ -1,5 +1,6 @@
 """The places in the stream of candidates, and their keeping from one run to the next."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -45,6 +46,7 @@ class KeptSlots:
     def __init__(self, file: Path, stream: Callable[[], Iterable[Slot]]) -> None:
         """The file's name must cover all that shapes the stream, its code included."""
         self._file, self._stream = file, stream
+        self._live: Iterator[Slot] | None = None
 
     def __enter__(self) -> Self:
         # Held open, since another run may replace the file or prune it.
@@ -59,9 +61,18 @@ class KeptSlots:
             yield slot
             if slot.is_last:
                 return
-        for slot in islice(self._stream(), replayed, None):
-            self._new.add((len(self._new),), slot)
-            yield slot
+        while True:
+            self._live = self._live or islice(self._stream(), replayed + len(self._new), None)
+            if not (fresh := next(self._live, None)):
+                return
+            self._new.add((len(self._new),), fresh)
+            yield fresh
+
+    def let_go(self) -> None:
+        """Frees what the walk holds, which would have to be made again for any further slot."""
+        if self._live:
+            self._live = None
+            gc.collect()
 
     def __exit__(self, *_: object) -> None:
         with self._kept, closing(self._new):
