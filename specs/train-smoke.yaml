@@ -14,21 +14,21 @@ questions:
 web: {brief: true, results: 1, page_chars: 200, pictures: 1, pixels: 10000}
 
 cold_start: {agent: scripted, count: 10, max_turns: 6, max_context: 3000}
-rollouts: {agent: sft, per_question: 2, max_turns: 6, max_context: 2500}
-select: {count: 16}
+rollouts: {agent: sft, per_question: 1, max_turns: 6, max_context: 2500}
+select: {count: 24}
 
 train:
   base: tiny
   max_reply_tokens: 200
-  temperature: 0.6
+  temperature: 0.3  # Any hotter, and no episode may be well formed, which leaves GRPO nothing to reward.
   save_every: 200
   sft: {epochs: 32, batch_size: 1, learning_rate: 5e-3}
   grpo:
-    batch_size: 2
-    group_size: 8
+    batch_size: 4
+    group_size: 4
     learning_rate: 1e-4
     stages:
-      - {steps: 2, max_turns: 6, max_context: 2500}
-      - {steps: 2, max_turns: 8, max_context: 3000}
+      - {steps: 3, max_turns: 6, max_context: 2500}
+      - {steps: 3, max_turns: 8, max_context: 3000}
 
 eval: {max_turns: 8, max_context: 3000}
