@@ -2,7 +2,6 @@
 
 import ctypes
 import platform
-from itertools import count
 from typing import Any
 
 import torch
@@ -10,7 +9,6 @@ import trl.trainer.utils
 from accelerate import DistributedType, PartialState
 
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4
-_PASSES_PER_TRIM = 16
 _LONGEST_EAGER = 768
 
 
@@ -23,7 +21,10 @@ def tune_for_cpu(model: Any, dtype: torch.dtype) -> None:
     # TRL would take logits at every place, and not just the labelled ones. This name decides nothing else there.
     trl.trainer.utils._use_triton = lambda device: True  # type: ignore[attr-defined]
     if platform.libc_ver()[0] == "glibc":
-        _keep_freed_memory(model)
+        # Freed memory is kept, or each large tensor is paid for again in page faults.
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_MMAP_MAX, 0)
+        libc.mallopt(_TRIM_THRESHOLD, -1)
     config = model.get_decoder().config
 
     def choose_attention(_: object, inputs: tuple[torch.Tensor]) -> None:
@@ -32,16 +33,3 @@ def tune_for_cpu(model: Any, dtype: torch.dtype) -> None:
 
     if dtype == torch.bfloat16 and config._attn_implementation == "sdpa":
         model.get_input_embeddings().register_forward_pre_hook(choose_attention)
-
-
-def _keep_freed_memory(model: Any) -> None:
-    """Or each large tensor is paid for again in page faults. But no two episodes are of one size, so holes build up."""
-    libc, passes = ctypes.CDLL(None), count(1)
-    libc.mallopt(_MMAP_MAX, 0)
-    libc.mallopt(_TRIM_THRESHOLD, -1)
-
-    def trim_now_and_then(*_: object) -> None:
-        if torch.is_grad_enabled() and next(passes) % _PASSES_PER_TRIM == 0:
-            libc.malloc_trim(0)
-
-    model.get_input_embeddings().register_forward_pre_hook(trim_now_and_then)
