@@ -7,18 +7,17 @@ A link's cost is the least risk that a chain is likely to take on through it.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...world.arrays import Array, runs
-from ...world.world import CACHED
 from ..proving.hardness import fewest_left
 from ..proving.prover import MOST_LOOKED_UP
 from ..proving.sturdiness import PASSED_BY_A_HOP, PASSED_BY_AN_INTERSECTION
 from .census import Census
 from .links import Links
+from .memos import memoised
 
 
 class Ways(NamedTuple):
@@ -53,6 +52,11 @@ class _Some:
     sources: Array
     others: Array
     rivals: Array
+
+    @classmethod
+    def of(cls, links: Links, rivals: Array) -> "_Some":
+        numbers = np.flatnonzero(rivals < np.inf).astype(np.int32)
+        return cls(numbers, links.sources[numbers], links.others[numbers], rivals[numbers])
 
     def from_entity(self, entity: int, links: Links) -> "_Some":
         place = bisect_left(links.entities.data, entity)
@@ -91,10 +95,9 @@ class Approaches:
     def __init__(self, links: Links, hops: _Some, givens: Array) -> None:
         self._links, self._hops = links, hops
         self._givens = _Cheapest.ending_at(givens)
-        self.cheapest: Callable[[int, float], _Cheapest] = cache(self._cheapest)
-        self.ways: Callable[[int, int, float], list[Ways]] = lru_cache(CACHED)(self._ways)
 
-    def _cheapest(self, count: int, passed_on: float) -> _Cheapest:
+    @memoised
+    def cheapest(self, count: int, passed_on: float) -> _Cheapest:
         """For so many hops, the last of which passes on that share of its rivals."""
         if count == 0:
             return self._givens
@@ -103,7 +106,8 @@ class Approaches:
     def _costs(self, hops: _Some, count: int, passed_on: float) -> Array:
         return hops.rivals * passed_on + self.cheapest(count - 1, PASSED_BY_A_HOP).of(hops.others, hops.sources)
 
-    def _ways(self, entity: int, count: int, passed_on: float) -> list[Ways]:
+    @memoised
+    def ways(self, entity: int, count: int, passed_on: float) -> list[Ways]:
         hops = self._hops.from_entity(entity, self._links)
         steps = self._links.steps[self._links.mirrors[hops.numbers]]
         return _by_step(steps, True, self._costs(hops, count, passed_on), self._links.entities[hops.others])
@@ -115,8 +119,6 @@ class Departures:
     def __init__(self, links: Links, hops: _Some, crossings: Callable[[bool], _Some], targets: Array) -> None:
         self._links, self._hops, self._crossings = links, hops, crossings
         self._targets = _Cheapest.ending_at(targets)
-        self._cheapest: Callable[[int, bool], _Cheapest] = cache(self._cheapest_by)
-        self.ways: Callable[[int, int], list[Ways]] = lru_cache(CACHED)(self._ways)
 
     def costs(self, links: _Some, left: int) -> tuple[Array, Array]:
         """Of each link and all after it, where a hop comes next and where an intersection does."""
@@ -125,11 +127,13 @@ class Departures:
         by_hop, by_crossing = (self._cheapest(left - 1, lone).of(links.others, links.sources) for lone in (True, False))
         return links.rivals * PASSED_BY_A_HOP + by_hop, links.rivals * PASSED_BY_AN_INTERSECTION + by_crossing
 
-    def _cheapest_by(self, left: int, is_lone: bool) -> _Cheapest:
+    @memoised
+    def _cheapest(self, left: int, is_lone: bool) -> _Cheapest:
         links = self._hops if is_lone else self._crossings(left == 0)
         return _Cheapest.among(len(self._links.entities), links, np.minimum(*self.costs(links, left)))
 
-    def _ways(self, entity: int, left: int) -> list[Ways]:
+    @memoised
+    def ways(self, entity: int, left: int) -> list[Ways]:
         ways = []
         for is_lone, links in ((True, self._hops), (False, self._crossings(left == 0))):
             if len((own := links.from_entity(entity, self._links)).numbers):
@@ -150,19 +154,20 @@ class Planner:
     """Makes routes, and shares between them what they have in common."""
 
     def __init__(self, links: Links, census: Census | None) -> None:
-        self._links, self._census = links, census
+        self._links = links
         rivals = census.all_alone() if census else np.zeros(len(links.fans), np.float32)
         rivals[~links.usable | (links.fans > 1)] = np.inf
-        self._hops, self._hops_back = self._some(rivals), self._some(rivals[links.mirrors])
-        self._crossings = cache(self._crossings_with)
+        self._hops, self._hops_back = _Some.of(links, rivals), _Some.of(links, rivals[links.mirrors])
+        self._crossings = _Crossings(links, census)
         self._approaches: dict[bytes, Approaches] = {}
         self._departures: dict[tuple[bytes, bool], Departures] = {}
 
     def routes(self, givens: Array, targets: Array, depth: int, most_risk: float, hard: bool, named: bool) -> Routes:
         """`named` is whether the chains start from names, not from pictures."""
+        known = self._crossings
 
         def crossings(is_last: bool, is_given: bool = False) -> _Some:
-            return self._crossings(fewest_left(is_last) if hard and not is_given else 2)
+            return known.beside(fewest_left(is_last) if hard and not is_given else 2)
 
         links, most_risk = self._links, min(most_risk, float(np.finfo(np.float32).max))
         givens, targets = givens[links.entities], targets[links.entities]
@@ -190,7 +195,13 @@ class Planner:
                     )
         return Routes(most_risk, pivots, approaches, departures)
 
-    def _crossings_with(self, fewest: int) -> _Some:
+
+class _Crossings:
+    def __init__(self, links: Links, census: Census | None) -> None:
+        self._links, self._census = links, census
+
+    @memoised
+    def beside(self, fewest: int) -> _Some:
         """The links that lead to several entities, and to one that a side clue of that breadth or a range also fits."""
         links, world = self._links, self._links.world
         is_wide = links.usable & (links.fans > 1)
@@ -204,11 +215,7 @@ class Planner:
         for number, relation in enumerate(world.relations):
             has_number[world.column(number)[1]] |= relation.clue
         rivals[is_wide & has_number[links.entities][links.others] & (links.fans <= MOST_LOOKED_UP)] = 0
-        return self._some(rivals)
-
-    def _some(self, rivals: Array) -> _Some:
-        numbers = np.flatnonzero(rivals < np.inf).astype(np.int32)
-        return _Some(numbers, self._links.sources[numbers], self._links.others[numbers], rivals[numbers])
+        return _Some.of(links, rivals)
 
 
 def _by_step(steps: Array, is_lone: bool, costs: Array, entities: Array) -> list[Ways]:

@@ -8,6 +8,7 @@ from random import Random
 from ..chain import Chain, Sight
 from ..composing import Composer
 from ..planning.hunches import Hunches
+from ..planning.memos import memoised
 from ..planning.routes import Routes
 from ..preferences import LOOSE, NOTCHES, STRICT, Preferences
 from ..question import Question
@@ -46,7 +47,6 @@ class Cell:
         answers = {(sight.attribute, sight.colour) for seen in (brief.sights or {}).values() for sight in seen}
         colours = Counter(attribute for attribute, _ in answers)
         self._guessable = {attribute for attribute, count in colours.items() if count < _FEWEST_COLOURS}
-        self._plan = cache(self._plan_for)
         self._preferences = STRICT
         self._patience = _MOST_PATIENCE
         self._made = self._repeats_owed = self._strict_again_at = 0
@@ -113,7 +113,8 @@ class Cell:
             return False
         return self._variety.allows_sight(sight, preferences)
 
-    def _plan_for(self, risk: float, hard: bool) -> tuple[Routes, Hunches]:
+    @memoised
+    def _plan(self, risk: float, hard: bool) -> tuple[Routes, Hunches]:
         brief, planner = self._brief, self._walker.planner
         routes = planner.routes(brief.givens, brief.targets, self._depth, risk * self._depth, hard, not brief.shown)
         return routes, Hunches(routes.pivots, self._walker.knacks)

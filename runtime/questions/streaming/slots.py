@@ -1,6 +1,5 @@
 """The places in the stream of candidates, and their keeping from one run to the next."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -70,9 +69,7 @@ class KeptSlots:
 
     def let_go(self) -> None:
         """Frees what the walk holds, which would have to be made again for any further slot."""
-        if self._live:
-            self._live = None
-            gc.collect()
+        self._live = None
 
     def __exit__(self, *_: object) -> None:
         with self._kept, closing(self._new):

@@ -1,6 +1,5 @@
 """The cells of a stream, in the region of the graph that it has come to. A huge graph is walked a region at a time."""
 
-import gc
 from collections.abc import Mapping
 from random import Random
 
@@ -31,7 +30,7 @@ _REGIONS_TRIED = 3
 class Terrain:
     def __init__(self, world: World, spec: Spec, domains: Mapping[str, Domain], deepest: int) -> None:
         self._world, self._spec, self._deepest = world, spec, deepest
-        self._nouns = Nouns(world)
+        self._nouns, self._options = Nouns(world), Options(world)
         self._composer, briefing = Composer(world, self._nouns), Briefing(world, self._nouns, spec)
         self._varieties = {mode: Variety(world) for mode in spec.questions.mix}
         self._briefs = {
@@ -71,7 +70,7 @@ class Terrain:
         return found
 
     def _new_walker(self) -> Walker:
-        spec, options = self._spec, Options(self._world)
+        spec, options = self._spec, self._options
         briefs = [brief for brief in self._briefs.values() if isinstance(brief, Brief)]
         ends = [brief.targets for brief in briefs] + [brief.givens for brief in briefs if brief.shown]
         distinct = list({id(end): end for end in ends}.values())
@@ -81,4 +80,3 @@ class Terrain:
     def _move_on(self) -> None:
         self._region, self._made_here, self._walker = self._region + 1, 0, None
         self._cells.clear()
-        gc.collect()  # The last region's arrays are held in cycles, and the next needs their room.
