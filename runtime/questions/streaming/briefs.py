@@ -11,10 +11,10 @@ from ....compiler.sections.questions import ASKS_ABOUT_PICTURE, SHOWS_PICTURE
 from ....compiler.spec import Spec
 from ...pictures.gallery import Picture
 from ...world.arrays import Array
-from ...world.world import World
 from ..chain import Sight
 from ..looks import Looks
 from ..nouns import Nouns
+from ..options import Options
 from ..sights import showable, sights
 
 
@@ -32,10 +32,9 @@ class Brief:
 
 
 class Briefing:
-    def __init__(self, world: World, nouns: Nouns, spec: Spec) -> None:
-        self._world, self._nouns, self._faces = world, nouns, spec.questions.faces
-        self._looks = Looks(world, nouns, spec) if spec.vision else None
-        self._named = world.name_numbers != 0
+    def __init__(self, options: Options, nouns: Nouns, spec: Spec) -> None:
+        self._world, self._named, self._nouns, self._faces = options.world, options.named, nouns, spec.questions.faces
+        self._looks = Looks(self._world, nouns, spec) if spec.vision else None
 
     def brief(self, mode: Mode, domain: str, members: Array) -> Brief | str:
         """Or why there can be no such question."""

@@ -31,7 +31,7 @@ class Terrain:
     def __init__(self, world: World, spec: Spec, domains: Mapping[str, Domain], deepest: int) -> None:
         self._world, self._spec, self._deepest = world, spec, deepest
         self._nouns, self._options = Nouns(world), Options(world)
-        self._composer, briefing = Composer(world, self._nouns), Briefing(world, self._nouns, spec)
+        self._composer, briefing = Composer(world, self._nouns), Briefing(self._options, self._nouns, spec)
         self._varieties = {mode: Variety(world) for mode in spec.questions.mix}
         self._briefs = {
             (mode, name): briefing.brief(mode, name, domain.members)
